@@ -77,19 +77,38 @@ fn clearing_and_closing_issue_no_barrier_when_other_caches_are_empty() {
     });
 }
 
+/// Expects `work` to end by issuing a barrier, unless the build uses fences.
+fn needs_a_barrier(work: fn()) {
+    if cfg!(pool_core_fence) {
+        child::finishes(work);
+    } else {
+        child::is_killed(work);
+    }
+}
+
 #[test]
 fn clearing_another_threads_objects_issues_a_barrier_unless_built_with_fences() {
-    let expect = if cfg!(pool_core_fence) {
-        child::finishes
-    } else {
-        child::is_killed
-    };
-    expect(|| {
+    needs_a_barrier(|| {
         child::require_membarrier();
         let (_census, pool) = counted_pool();
         let _sleeper = Sleeper::caching(&pool, 20);
         filter::forbid(&[libc::SYS_membarrier]);
         assert_eq!(pool.clear(), 20);
+    });
+}
+
+#[test]
+fn a_thread_that_came_before_the_objects_still_caches_a_whole_burst() {
+    needs_a_barrier(|| {
+        child::require_membarrier();
+        let (_census, pool) = counted_pool();
+        let sleeper = Sleeper::caching(&pool, 1);
+        pool.prewarm(1000);
+        sleeper.cycle(&pool, 1000);
+        filter::forbid(&[libc::SYS_membarrier]);
+        // Any object that had not fitted into the cache would be in reach without one.
+        assert_eq!(pool.remove(1), 1);
+        std::mem::forget(pool);
     });
 }
 

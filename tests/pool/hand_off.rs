@@ -5,6 +5,7 @@ use std::thread;
 
 use pool_core::{Pool, PoolBuilder};
 use support::balance::balanced;
+use support::threads::{Sleeper, hold};
 
 fn created_by_hand_off<T: Send + 'static>(pool: &Pool<T>, objects: u64, slots: usize) -> u64 {
     let (sender, receiver) = mpsc::sync_channel(slots);
@@ -44,4 +45,25 @@ fn large_buffers_through_4_slots_create_at_most_16() {
 fn large_buffers_that_cannot_be_measured_create_at_most_16_too() {
     let pool = PoolBuilder::with_reset(|| Vec::<u8>::with_capacity(1 << 20), Vec::clear).build();
     assert!(created_by_hand_off(&pool, 10_000, 4) <= 16);
+}
+
+#[test]
+fn a_sleeping_thread_hides_at_most_one_large_buffer() {
+    let pool = PoolBuilder::new(|| Vec::<u8>::with_capacity(1 << 20)).build();
+    let _sleeper = Sleeper::caching(&pool, 100);
+    let _held = hold(&pool, 100);
+    assert!(pool.stats().created <= 101);
+}
+
+#[test]
+fn objects_taken_from_a_sleeping_thread_come_in_order_of_address() {
+    let pool = Pool::<String>::new();
+    let (sleeper, user) = (Sleeper::spawn(), pool.clone());
+    sleeper.run(move || {
+        let mut held = hold(&user, 1000);
+        fastrand::Rng::with_seed(1).shuffle(&mut held);
+    });
+    let held = hold(&pool, 1000);
+    assert_eq!(pool.stats().created, 1000);
+    assert!(held.iter().rev().is_sorted_by_key(|text| &raw const **text));
 }

@@ -66,7 +66,8 @@ fn a_thread_reuses_the_newest_first() {
     for (kind, count) in KINDS
         .map(|kind| (kind, 300))
         .into_iter()
-        .chain([(Kind::Plain, 5000)])
+        // Batches of these sizes start and end at every place in a row of the depot.
+        .chain((5000..5008).map(|count| (Kind::Plain, count)))
     {
         let (_rig, pool) = Rig::with(kind);
         let mut expected = cycle_ids(&pool, count);

@@ -11,28 +11,43 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use super::barrier;
 use super::node::Node;
 use super::slots::Slots;
-use super::sync::{AtomicBool, AtomicU64, UnsafeCell, fence, yield_now};
+use super::sync::{AtomicBool, AtomicU64, AtomicUsize, UnsafeCell, fence, yield_now};
 
 /// The low bit of a counter marks the owner as busy, so that one store both counts an operation and ends it.
 const BUSY: u64 = 1;
-/// One object, in the counters and the gates.
-const ONE: u64 = 2;
+/// One object in the counters: the size of a slot.
+const ONE: u64 = size_of::<Node>() as u64;
 
 /// Aligned so that no two threads' caches share a line.
 #[repr(C, align(64))]
 pub(super) struct Cache {
-    /// While a gate is open, `pushes - pops` is the length. Two rising counters give the pool's statistics at no
-    /// further cost. Only the owner writes them.
+    /// `pushes` counts up from the address of the slots, and `pops` down from zero; both wrap. So while a gate is open
+    /// their sum is the address of the first free slot, and the pool's statistics cost nothing more. Only the owner
+    /// writes them.
     pushes: AtomicU64,
     pops: AtomicU64,
-    /// The owner pops only above this length.
-    floor: AtomicU64,
-    /// The owner pushes only below this length, which is at most that of `slots`.
-    ceiling: AtomicU64,
+    /// The owner pops only above this address.
+    floor: AtomicUsize,
+    /// The owner pushes only below this address, which is at most the end of `slots`.
+    ceiling: AtomicUsize,
     /// Initialised up to the length.
     slots: UnsafeCell<Slots>,
     /// The owner issues full fences, because the system refuses the heavy one. Only the owner writes it.
     fenced: AtomicBool,
+}
+
+/// The counters at some moment.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reading {
+    pushes: u64,
+    pops: u64,
+}
+
+impl Reading {
+    pub(super) fn advance(&mut self, pushes: u64, pops: u64) {
+        self.pushes = self.pushes.wrapping_add(pushes * ONE);
+        self.pops = self.pops.wrapping_sub(pops * ONE);
+    }
 }
 
 // SAFETY: the protocol above gives `slots` to one thread at a time, and the other fields are atomic.
@@ -43,8 +58,8 @@ impl Cache {
         Self {
             pushes: AtomicU64::new(0),
             pops: AtomicU64::new(0),
-            floor: AtomicU64::new(u64::MAX),
-            ceiling: AtomicU64::new(0),
+            floor: AtomicUsize::new(usize::MAX),
+            ceiling: AtomicUsize::new(0),
             slots: UnsafeCell::new(Slots::new()),
             fenced: AtomicBool::new(!barrier::is_available()),
         }
@@ -56,18 +71,16 @@ impl Cache {
     #[inline(always)]
     pub(super) unsafe fn pop(&self, fenced: bool) -> Option<Node> {
         let pops = self.pops.load(Relaxed);
-        let len = self.pushes.load(Relaxed) - pops;
+        let free = self.pushes.load(Relaxed).wrapping_add(pops) as usize;
         self.pops.store(pops + BUSY, Relaxed);
         owner_fence(fenced);
-        if len <= self.floor.load(Relaxed) {
+        if free <= self.floor.load(Relaxed) {
             self.pops.store(pops, Release);
             return None;
         }
         // SAFETY: the gate was open while we were busy, so no claimer is here, and the slots are as we left them.
-        let node = self
-            .slots
-            .with_mut(|slots| unsafe { (*slots).pop(bytes(len)) });
-        self.pops.store(pops + ONE, Release);
+        let node = self.slots.with_mut(|slots| unsafe { (*slots).pop(free) });
+        self.pops.store(pops.wrapping_sub(ONE), Release);
         Some(node)
     }
 
@@ -82,18 +95,18 @@ impl Cache {
         // SAFETY: the node keeps the pool, and so the cache, alive until the last store, which is the last use.
         let cache = unsafe { this.as_ref() };
         let pushes = cache.pushes.load(Relaxed);
-        let len = pushes - cache.pops.load(Relaxed);
+        let free = pushes.wrapping_add(cache.pops.load(Relaxed)) as usize;
         cache.pushes.store(pushes + BUSY, Relaxed);
         owner_fence(fenced);
-        if len >= cache.ceiling.load(Relaxed) {
+        if free >= cache.ceiling.load(Relaxed) {
             cache.pushes.store(pushes, Release);
             return Err(node);
         }
         // SAFETY: the gate was open while we were busy, so no claimer is here, and there are slots up to the ceiling.
         cache
             .slots
-            .with_mut(|slots| unsafe { (*slots).push(bytes(len), node) });
-        cache.pushes.store(pushes + ONE, Release);
+            .with_mut(|slots| unsafe { (*slots).push(free, node) });
+        cache.pushes.store(pushes.wrapping_add(ONE), Release);
         Ok(())
     }
 
@@ -109,33 +122,40 @@ impl Cache {
         self.fenced.store(true, Relaxed);
     }
 
-    pub(super) fn pushes(&self) -> u64 {
-        self.pushes.load(Acquire) / ONE
+    pub(super) fn pushes_since(&self, reading: Reading) -> u64 {
+        (self.pushes.load(Acquire) & !BUSY).wrapping_sub(reading.pushes) / ONE
     }
 
-    pub(super) fn pops(&self) -> u64 {
-        self.pops.load(Acquire) / ONE
+    pub(super) fn pops_since(&self, reading: Reading) -> u64 {
+        reading.pops.wrapping_sub(self.pops.load(Acquire) & !BUSY) / ONE
     }
 
     /// Sends the owner to the slow path.
     pub(super) fn shut_gates(&self) {
-        self.floor.store(u64::MAX, Relaxed);
+        self.floor.store(usize::MAX, Relaxed);
         self.ceiling.store(0, Relaxed);
     }
 
-    /// Restarts the counters at `len` pushes and no pops, and opens the gates.
+    /// Restarts the counters at a length of `len`, and opens the gates between the lengths `floor` and `ceiling`.
     ///
     /// # Safety
     ///
     /// The calling thread owns the cache and holds the pool's lock. The slots are initialised up to `len`, and number
     /// at least `ceiling`.
-    pub(super) unsafe fn open(&self, len: usize, floor: usize, ceiling: usize) {
+    pub(super) unsafe fn open(&self, len: usize, floor: usize, ceiling: usize) -> Reading {
         // SAFETY: the caller owns the cache and holds the lock.
-        unsafe { self.with_slots(|slots| slots.refresh_top(len)) };
-        self.pushes.store(len as u64 * ONE, Relaxed);
-        self.pops.store(0, Relaxed);
-        self.floor.store(floor as u64 * ONE, Relaxed);
-        self.ceiling.store(ceiling as u64 * ONE, Relaxed);
+        let [free, floor, ceiling] = unsafe {
+            self.with_slots(|slots| {
+                slots.refresh_top(len);
+                [len, floor, ceiling].map(|index| slots.address(index))
+            })
+        };
+        let (pushes, pops) = (free as u64, 0);
+        self.pushes.store(pushes, Relaxed);
+        self.pops.store(pops, Relaxed);
+        self.floor.store(floor, Relaxed);
+        self.ceiling.store(ceiling, Relaxed);
+        Reading { pushes, pops }
     }
 
     /// The owner is busy for a few instructions, unless it was preempted: then it needs our core.
@@ -155,12 +175,6 @@ impl Cache {
         // SAFETY: the lock keeps claimers out, and the owner is this thread or is outside the gates.
         self.slots.with_mut(|slots| edit(unsafe { &mut *slots }))
     }
-}
-
-/// The size of the slots that a length fills. One multiplication, which an address mode does for free.
-#[inline(always)]
-fn bytes(len: u64) -> usize {
-    len as usize * (size_of::<Node>() / ONE as usize)
 }
 
 #[inline(always)]

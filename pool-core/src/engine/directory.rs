@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 use super::cache::Cache;
-use super::guess;
 use super::thread::{self, LANES};
 
 /// Entries are written under the pool's lock. Each is followed only by the thread that made the cache and that will
@@ -31,16 +30,15 @@ impl Directory {
     #[inline(always)]
     pub(super) fn express<T: 'static>(&self) -> Option<NonNull<Cache>> {
         // SAFETY: a lane is always below `LANES`.
-        guess::confirm::<T>(|| unsafe { self.lanes.get_unchecked(thread::lane()) }.load(Relaxed))
+        let cache = unsafe { self.lanes.get_unchecked(thread::lane()) }.load(Relaxed);
+        thread::with_guesses(|guesses| guesses.confirm::<T>(cache))
     }
 
     /// The calling thread's cache.
     #[inline]
     pub(super) fn own<T: 'static>(&self) -> Option<NonNull<Cache>> {
-        guess::confirm::<T>(|| {
-            self.entry()
-                .map_or(ptr::null_mut(), |entry| entry.load(Relaxed))
-        })
+        let cache = self.entry()?.load(Relaxed);
+        thread::with_guesses(|guesses| guesses.confirm::<T>(cache))
     }
 
     #[inline]

@@ -7,24 +7,24 @@ use std::cell::Cell;
 use std::ptr::NonNull;
 
 use super::cache::Cache;
-use super::sync::per_thread;
 use super::type_map::type_hash;
 
 /// Types that share a place spoil each other's guesses. Each place costs every thread 8 bytes.
 const PLACES: usize = 128;
 
-per_thread! {
-    /// Never null, so that a guess cannot agree with an empty lane.
-    static GUESSES: [Cell<NonNull<Cache>>; PLACES] = [const { Cell::new(NonNull::dangling()) }; PLACES];
-}
+/// Never null, so that a guess cannot agree with an empty lane.
+pub(super) struct Guesses([Cell<NonNull<Cache>>; PLACES]);
 
-/// Returns `actual`, unless it is null.
-#[inline(always)]
-pub(super) fn confirm<T: 'static>(actual: impl FnOnce() -> *mut Cache) -> Option<NonNull<Cache>> {
-    GUESSES.with(|guesses| {
-        let place = &guesses[type_hash::<T>() % PLACES];
+impl Guesses {
+    pub(super) const fn new() -> Self {
+        Self([const { Cell::new(NonNull::dangling()) }; PLACES])
+    }
+
+    /// Returns `actual`, unless it is null.
+    #[inline(always)]
+    pub(super) fn confirm<T: 'static>(&self, actual: *mut Cache) -> Option<NonNull<Cache>> {
+        let place = &self.0[type_hash::<T>() % PLACES];
         let guess = place.get();
-        let actual = actual();
         if guess.as_ptr() == actual {
             return Some(guess);
         }
@@ -32,18 +32,17 @@ pub(super) fn confirm<T: 'static>(actual: impl FnOnce() -> *mut Cache) -> Option
         let actual = NonNull::new(actual)?;
         place.set(actual);
         Some(actual)
-    })
+    }
+
+    /// For a thread that has made a cache. It may lie where a freed one did, and a pointer to that must not be used for
+    /// it.
+    pub(super) fn forget_all(&self) {
+        for place in &self.0 {
+            place.set(NonNull::dangling());
+        }
+    }
 }
 
 #[cold]
 #[inline]
 fn cold() {}
-
-/// For a thread that has made a cache. It may lie where a freed one did, and a pointer to that must not be used for it.
-pub(super) fn forget_all() {
-    GUESSES.with(|guesses| {
-        guesses
-            .iter()
-            .for_each(|place| place.set(NonNull::dangling()))
-    });
-}

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use super::nesting::{self, Fate};
 use super::node::{Header, Node};
 use super::panics::Panics;
+use super::release::release;
 
 /// Releases its object when dropped, whatever the type. Neither `Send` nor `Sync`.
 pub(crate) struct RawLease(NonNull<Header>);
@@ -45,11 +46,10 @@ impl RawLease {
 }
 
 impl Drop for RawLease {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
-        let node = self.returning();
-        // SAFETY: the routine is the node's own. A lease changes threads only inside a type that demands `T: Send`.
-        unsafe { (node.routines().release)(node) }
+        // SAFETY: a lease changes threads only inside a type that demands `T: Send`.
+        unsafe { release(self.returning()) }
     }
 }
 

@@ -27,7 +27,7 @@ impl<T: 'static> Recipe<T> {
             create: Box::new(create),
             reset: Box::new(reset),
             routines: Routines {
-                release: release::express::<T, R>,
+                recycle: release::express::<T, R>,
                 finish: release::finish::<T, R>,
             },
             measure: None,

@@ -17,9 +17,27 @@ use super::{Engine, thread};
 /// use the value.
 #[derive(Clone, Copy)]
 pub(super) struct Routines {
-    pub(super) release: unsafe fn(Node),
+    pub(super) recycle: unsafe fn(Node),
     /// Never unwinds.
     pub(super) finish: unsafe fn(Node, Fate, &mut Panics),
+}
+
+/// Takes an object back from its guard.
+///
+/// # Safety
+///
+/// The node comes from a guard, and its value may be used on this thread.
+#[inline(always)]
+pub(super) unsafe fn release(node: Node) {
+    // SAFETY: the routine is the node's own, and the caller vouches for the rest.
+    unsafe {
+        // Asking may make a call. In the routine, that would cost every release a stack frame.
+        if std::thread::panicking() {
+            unwound(node);
+        } else {
+            (node.routines().recycle)(node);
+        }
+    }
 }
 
 /// The warm path of a release, with reset inlined.
@@ -35,10 +53,6 @@ pub(super) unsafe fn express<T: 'static, R: Fn(&mut T)>(node: Node) {
     // The cache is this thread's, which cannot exit during the reset. It was not fenced when it was in the lane, and
     // does not become so while the lane is closed.
     unsafe {
-        // First, so that only its cold branch has registers to save.
-        if std::thread::panicking() {
-            return unwound(node);
-        }
         let engine = node.engine::<T>().as_ref();
         let Some(cache) = engine.store.directory.express::<T>() else {
             return general::<T, R>(node);

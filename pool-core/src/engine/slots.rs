@@ -22,12 +22,18 @@ impl Slots {
         }
     }
 
-    /// Keeps the contents of the places that remain.
-    pub(super) fn resize(&mut self, places: usize) {
-        let mut memory = Box::new_uninit_slice(places + 1);
-        let kept = memory.len().min(self.memory.len());
-        memory[..kept].swap_with_slice(&mut self.memory[..kept]);
-        self.memory = memory;
+    pub(super) fn with_places(places: usize) -> Self {
+        Self {
+            top: MaybeUninit::uninit(),
+            memory: Box::new_uninit_slice(places + 1),
+        }
+    }
+
+    /// Takes over the memory of `new`, and keeps the contents of the places that remain.
+    pub(super) fn move_to(&mut self, mut new: Self) {
+        let kept = new.memory.len().min(self.memory.len());
+        new.memory[..kept].swap_with_slice(&mut self.memory[..kept]);
+        self.memory = new.memory;
     }
 
     /// Prepares for `push` and `pop`, after the slice has been used directly.
@@ -38,29 +44,32 @@ impl Slots {
         }
     }
 
+    pub(super) fn address(&self, index: usize) -> usize {
+        self.memory.as_ptr().wrapping_add(1 + index).addr()
+    }
+
     /// # Safety
     ///
-    /// The filled places take up `filled_bytes`, and there is a place after them.
+    /// `free` is the address of the first place that is not filled, and there is such a place.
     #[inline(always)]
-    pub(super) unsafe fn push(&mut self, filled_bytes: usize, node: Node) {
-        // SAFETY: the spare and the filled places are skipped, and the caller says that one more is in bounds. The
-        // copy is as in `refresh_top`.
+    pub(super) unsafe fn push(&mut self, free: usize, node: Node) {
+        // SAFETY: the caller says that the place is in bounds. The copy is as in `refresh_top`.
         unsafe {
-            let place = self.memory.as_mut_ptr().add(1).byte_add(filled_bytes);
             self.top = MaybeUninit::new(std::ptr::read(&node));
+            let place = self.memory.as_mut_ptr().with_addr(free);
             place.write(MaybeUninit::new(node));
         }
     }
 
     /// # Safety
     ///
-    /// The filled places take up `filled_bytes`, which is not zero, and `top` is up to date. The last one then counts
-    /// as empty.
+    /// `free` is the address just after the last filled place, there is such a place, and `top` is up to date. That
+    /// place then counts as empty.
     #[inline(always)]
-    pub(super) unsafe fn pop(&mut self, filled_bytes: usize) -> Node {
+    pub(super) unsafe fn pop(&mut self, free: usize) -> Node {
         // SAFETY: the place below the last filled one is filled too, or is the spare.
         unsafe {
-            let below = self.memory.as_ptr().byte_add(filled_bytes).sub(1).read();
+            let below = self.memory.as_ptr().with_addr(free).sub(2).read();
             std::mem::replace(&mut self.top, below).assume_init()
         }
     }

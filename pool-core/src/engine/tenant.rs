@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::cache::Cache;
+use super::cache::{Cache, Reading};
 use super::counters::Counters;
 use super::depot::Depot;
 use super::node::Node;
@@ -23,14 +23,17 @@ pub(super) struct Tenant {
 pub(super) struct Books {
     /// The most that the cache may hold: its share of `max_idle`. At least its length, at most its slots.
     room: usize,
+    /// The number of the cache's slots.
+    capacity: usize,
+    /// More slots than that, for the owner to move to.
+    offered: Option<Slots>,
     /// How many at the bottom have been idle since the expiry period began. It is the floor, so popping one of them
     /// takes the slow path, which lowers it.
     old: usize,
     /// The length at the last edit.
     len: usize,
     /// The cache's counters at the last edit. What they have gained since is not in the pool's counters.
-    pushes: u64,
-    pops: u64,
+    reading: Reading,
     /// How many objects the thread has wanted and not found in its cache.
     pub(super) demand: usize,
     /// How often other threads have taken its hoard since it was last narrowed.
@@ -54,6 +57,11 @@ impl Tenant {
         self.books.room
     }
 
+    /// Has the cache grow to `capacity` slots at its next edit, which then need not allocate. Replaces an earlier offer.
+    pub(super) fn offer(&mut self, capacity: usize) {
+        self.books.offered = (capacity > self.books.capacity).then(|| Slots::with_places(capacity));
+    }
+
     pub(super) fn has_old(&self) -> bool {
         self.books.old > 0
     }
@@ -63,11 +71,11 @@ impl Tenant {
     }
 
     pub(super) fn new_pushes(&self) -> u64 {
-        self.cache.pushes() - self.books.pushes
+        self.cache.pushes_since(self.books.reading)
     }
 
     pub(super) fn new_pops(&self) -> u64 {
-        self.cache.pops() - self.books.pops
+        self.cache.pops_since(self.books.reading)
     }
 
     /// Exact unless the owner is at work.
@@ -100,15 +108,19 @@ impl Tenant {
         counters.acquired += pops;
         counters.released += pushes;
         let books = &mut self.books;
-        books.pushes += pushes;
-        books.pops += pops;
+        books.reading.advance(pushes, pops);
         books.len = (books.len as u64 + pushes - pops) as usize;
         books.old = books.old.min(books.len);
         *granted -= books.room;
         // SAFETY: `&mut self` shows that the lock is held, and the caller vouches for the rest.
         let result = unsafe {
-            self.cache
-                .with_slots(|slots| edit(&mut Contents { slots, books }))
+            self.cache.with_slots(|slots| {
+                let mut contents = Contents { slots, books };
+                if let Some(offered) = contents.books.offered.take() {
+                    contents.move_to(offered);
+                }
+                edit(&mut contents)
+            })
         };
         *granted += books.room;
         result
@@ -119,9 +131,8 @@ impl Tenant {
     /// The calling thread owns the cache, and has called `edit` since it took the lock.
     pub(super) unsafe fn reopen(&mut self) {
         let books = &mut self.books;
-        (books.pushes, books.pops) = (books.len as u64, 0);
         // SAFETY: the caller owns the cache, `&mut self` shows the lock, and `Contents` keeps the slots as they must be.
-        unsafe { self.cache.open(books.len, books.old, books.room) }
+        books.reading = unsafe { self.cache.open(books.len, books.old, books.room) };
     }
 }
 
@@ -147,8 +158,15 @@ impl Contents<'_> {
     }
 
     /// Keeps at least the slots that the room needs.
-    pub(super) fn set_capacity(&mut self, capacity: usize) {
-        self.slots.resize(capacity.max(self.books.room));
+    pub(super) fn shrink_to(&mut self, capacity: usize) {
+        if capacity < self.capacity() {
+            self.move_to(Slots::with_places(capacity.max(self.books.room)));
+        }
+    }
+
+    fn move_to(&mut self, slots: Slots) {
+        self.books.capacity = slots.len();
+        self.slots.move_to(slots);
     }
 
     pub(super) fn push(&mut self, node: Node) -> Result<(), Node> {
@@ -181,14 +199,10 @@ impl Contents<'_> {
     pub(super) fn spill(&mut self, depot: &mut Depot) {
         let held = &self.slots[..std::mem::take(&mut self.books.len)];
         let (old, young) = held.split_at(std::mem::take(&mut self.books.old));
-        for (slots, stack) in [(old, &mut depot.old), (young, &mut depot.young)] {
-            // A local copy stays in registers, which the nodes' stores could otherwise alias.
-            let mut local = std::mem::take(stack);
-            for slot in slots {
-                // SAFETY: the slot was below the length, which is now zero.
-                local.push(unsafe { slot.assume_init_read() });
-            }
-            *stack = local;
+        // SAFETY: the slots were below the length, which is now zero.
+        unsafe {
+            depot.old.push_all(old);
+            depot.young.push_all(young);
         }
     }
 
@@ -198,11 +212,8 @@ impl Contents<'_> {
         let count = count.min(depot.len()).min(self.capacity());
         let old = count.saturating_sub(depot.young.len());
         let (lower, upper) = self.slots[..count].split_at_mut(old);
-        for (slots, stack) in [(upper, &mut depot.young), (lower, &mut depot.old)] {
-            for slot in slots.iter_mut().rev() {
-                slot.write(stack.pop().expect("the count is within the stack's length"));
-            }
-        }
+        depot.young.pop_into(upper);
+        depot.old.pop_into(lower);
         self.books.len = count;
         self.books.old = old;
         self.set_room(self.books.room);

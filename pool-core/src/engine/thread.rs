@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Weak};
 
+use super::guess::Guesses;
 use super::panics::Panics;
 use super::sync::{Mutex, per_thread};
 
@@ -28,12 +29,18 @@ struct Identity {
     lane: Cell<usize>,
     /// No two running threads have the same, apart from `NONE`.
     index: Cell<usize>,
+    /// Here, so that the warm path has only one thread-local to find.
+    guesses: Guesses,
 }
 
 per_thread! {
     /// Has no destructor, so it costs one load. It outlives every other thread-local, except on targets with no native
     /// ones: there an exiting thread may lose it first, and find it back at `NONE`.
-    static IDENTITY: Identity = Identity { lane: Cell::new(NONE), index: Cell::new(NONE) };
+    static IDENTITY: Identity = Identity {
+        lane: Cell::new(NONE),
+        index: Cell::new(NONE),
+        guesses: Guesses::new(),
+    };
 }
 
 per_thread! {
@@ -49,6 +56,11 @@ pub(super) fn lane() -> usize {
 #[inline]
 pub(super) fn index() -> usize {
     IDENTITY.with(|identity| identity.index.get())
+}
+
+#[inline(always)]
+pub(super) fn with_guesses<R>(work: impl FnOnce(&Guesses) -> R) -> R {
+    IDENTITY.with(|identity| work(&identity.guesses))
 }
 
 /// Whether the thread has a lane and is inside [`without_lane`].

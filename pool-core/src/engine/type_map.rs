@@ -38,8 +38,8 @@ impl TypeMap {
         self.search().ok()
     }
 
-    /// Returns the map's value of this type, and gives `value` back if there was one already.
-    pub(crate) fn insert<V: Sync + 'static>(&self, value: V) -> (&'static V, Option<V>) {
+    /// Returns the map's value of this type, and drops `value` if there was one already.
+    pub(crate) fn insert<V: Sync + 'static>(&self, value: V) -> &'static V {
         let link = Link {
             type_id: TypeId::of::<V>(),
             next: AtomicPtr::default(),
@@ -47,15 +47,18 @@ impl TypeMap {
         let entry = Box::into_raw(Box::new(Entry { link, value }));
         loop {
             match self.search() {
-                // SAFETY: the entry was not published, so it is still ours.
-                Ok(earlier) => return (earlier, Some(unsafe { Box::from_raw(entry) }.value)),
+                Ok(earlier) => {
+                    // SAFETY: the entry was not published, so it is still ours.
+                    drop(unsafe { Box::from_raw(entry) });
+                    return earlier;
+                }
                 Err(end) => {
                     if end
                         .compare_exchange(ptr::null_mut(), entry.cast(), AcqRel, Acquire)
                         .is_ok()
                     {
                         // SAFETY: a published entry is never changed or freed.
-                        return (unsafe { &(*entry).value }, None);
+                        return unsafe { &(*entry).value };
                     }
                 }
             }

@@ -32,7 +32,7 @@ fn build<T: Poolable>() -> &'static Pool<T> {
 /// Returns the first pool that was published for the type.
 pub(super) fn publish<T: Poolable>(pool: Pool<T>) -> &'static Pool<T> {
     Listing::of::<T>(None).add();
-    POOLS.insert(pool).0
+    POOLS.insert(pool)
 }
 
 /// A derived type's own handle to its pool, which saves the look-up by `TypeId`.

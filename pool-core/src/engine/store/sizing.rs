@@ -5,7 +5,7 @@
 //! the objects while another thread runs out.
 
 use super::State;
-use crate::engine::tenant::Books;
+use crate::engine::tenant::{Books, Tenant};
 
 /// The most objects, and bytes, that a cache keeps while another thread has to create.
 const FEW: Bound = Bound {
@@ -17,7 +17,7 @@ const WIDE: Bound = Bound {
     objects: 2048,
     bytes: 4 << 20,
 };
-/// The slots of a new cache. A thread that only releases never gets more, as a warm pool must not allocate.
+/// The slots of a cache in a pool of few objects.
 const FIRST_SLOTS: usize = 64;
 /// Beyond this many caches in a pool, each is given fewer slots.
 const WIDE_CACHES: usize = 16;
@@ -51,6 +51,8 @@ pub(super) struct Sizing {
     /// Some cache may have a wide room.
     any_wide: bool,
     paused_for: u32,
+    /// Every cache has, or has been offered, at least this many slots.
+    offered: u32,
     misses_until_search: u32,
 }
 
@@ -60,8 +62,17 @@ impl Sizing {
         self.paused_for = PAUSE;
     }
 
+    pub(super) fn few(&self) -> usize {
+        FEW.room(self.object_bytes)
+    }
+
+    /// Returns whether it differs from the last offer.
+    pub(super) fn note_offer(&mut self, slots: usize) -> bool {
+        std::mem::replace(&mut self.offered, slots as u32) != slots as u32
+    }
+
     pub(super) fn note_room(&mut self, room: usize) {
-        self.any_wide = self.any_wide || room > FEW.room(self.object_bytes);
+        self.any_wide = self.any_wide || room > self.few();
     }
 }
 
@@ -106,7 +117,7 @@ impl State {
         } else {
             share_of(self.max_idle)
         };
-        let few = FEW.room(self.sizing.object_bytes).min(budget);
+        let few = self.sizing.few().min(budget);
         Allowance {
             few,
             wide: WIDE.room(self.sizing.object_bytes).min(budget),
@@ -126,7 +137,7 @@ impl State {
             self.sizing.misses_until_search -= 1;
             return false;
         }
-        let few = FEW.room(self.sizing.object_bytes);
+        let few = self.sizing.few();
         let mut any_full = false;
         for tenant in self.tenants.values_mut() {
             tenant.watched_len = if tenant.room() > few { tenant.len() } else { 0 };
@@ -135,9 +146,10 @@ impl State {
         let mut found = false;
         if any_full {
             (0..WATCH_SPINS).for_each(|_| std::hint::spin_loop());
-            self.claim(|tenant| {
+            let at_rest = |tenant: &Tenant| {
                 tenant.watched_len > few && tenant.watched_len.abs_diff(tenant.len()) < BURST_SIGN
-            });
+            };
+            self.claim_with(at_rest, |contents| contents.sort());
             for tenant in self.tenants.values_mut().filter(|tenant| tenant.claimed) {
                 tenant.books.losses = (tenant.books.losses + 1) % LOSSES_UNTIL_NARROWED;
                 if tenant.books.losses == 0 {

@@ -3,11 +3,12 @@
 use std::sync::Weak;
 
 use super::{State, Store};
+use crate::engine::barrier;
 use crate::engine::cache::Cache;
 use crate::engine::depot::Depot;
+use crate::engine::guess::Guesses;
 use crate::engine::tenant::{Contents, Tenant};
 use crate::engine::thread::{self, Host};
-use crate::engine::{barrier, guess};
 
 impl Store {
     /// Gives the calling thread, which has none, a cache, unless the thread or the pool is on its way out.
@@ -17,15 +18,16 @@ impl Store {
             return;
         };
         barrier::prepare();
-        let tenant = Tenant::new(lodging);
-        guess::forget_all();
+        let mut tenant = Tenant::new(lodging);
+        thread::with_guesses(Guesses::forget_all);
         let mut state = self.lock();
         if !state.closed {
             let index = thread::index();
             self.directory.set(index, Some(&tenant.cache));
             self.update_lane(index, &tenant.cache, state.plain);
+            tenant.offer(state.slots());
             state.tenants.insert(index, tenant);
-            self.grow_own_cache(&mut state);
+            state.offer_slots();
         }
     }
 
@@ -95,21 +97,23 @@ impl Store {
             Some(result)
         }
     }
-
-    /// Called only where the thread is allocating anyway, so that a warm pool never does.
-    pub(super) fn grow_own_cache(&self, state: &mut State) {
-        let slots = state.slots();
-        self.visit(state, |contents, _| {
-            if contents.capacity() < slots {
-                contents.set_capacity(slots);
-            }
-        });
-    }
 }
 
 impl State {
+    /// Keeps every cache's slots in step with the number of objects. Called only where the thread is allocating anyway,
+    /// so that a warm pool never does, and a thread that lives on others' objects still gets a large cache.
+    pub(super) fn offer_slots(&mut self) {
+        let slots = self.slots();
+        if self.sizing.note_offer(slots) {
+            self.tenants
+                .values_mut()
+                .for_each(|tenant| tenant.offer(slots));
+        }
+    }
+
     /// Gives back the slots that the remaining objects cannot fill, where a cache has no room and so is not in use.
     pub(super) fn shrink_caches(&mut self) {
+        self.offer_slots();
         let slots = self.slots();
         for tenant in self
             .tenants
@@ -120,9 +124,7 @@ impl State {
             // It lost its room under the lock, to its owner or to a claim, which ordered all earlier accesses.
             unsafe {
                 tenant.edit(&mut self.counters, &mut self.granted, |contents| {
-                    if contents.capacity() > slots {
-                        contents.set_capacity(slots);
-                    }
+                    contents.shrink_to(slots);
                 });
             }
         }

@@ -93,7 +93,7 @@ impl Store {
     /// Counts a new object that goes straight to a guard. Ends its reservation.
     pub(in crate::engine) fn count_miss(&self) {
         let state = &mut *self.lock();
-        self.count_created(state);
+        state.count_created();
         state.counters.misses += 1;
         state.counters.acquired += 1;
     }
@@ -102,7 +102,7 @@ impl Store {
     /// (it is not to be kept) or the limits leave no place.
     pub(in crate::engine) fn stock(&self, node: Node, bytes: Option<usize>) -> Result<(), Node> {
         let mut state = self.lock();
-        self.count_created(&mut state);
+        state.count_created();
         match bytes {
             Some(bytes) if self.find_space(&mut state) => {
                 state.sizing.object_bytes = bytes;
@@ -114,15 +114,6 @@ impl Store {
                 state.count_destroyed();
                 Err(node)
             }
-        }
-    }
-
-    fn count_created(&self, state: &mut State) {
-        state.counters.created += 1;
-        state.counters.note_peak();
-        match &mut state.admission {
-            Some(admission) => admission.creating -= 1,
-            None => self.grow_own_cache(state),
         }
     }
 
@@ -158,6 +149,15 @@ impl Store {
 }
 
 impl State {
+    fn count_created(&mut self) {
+        self.counters.created += 1;
+        self.counters.note_peak();
+        match &mut self.admission {
+            Some(admission) => admission.creating -= 1,
+            None => self.offer_slots(),
+        }
+    }
+
     fn count_destroyed(&mut self) {
         self.counters.destroyed += 1;
         if let Some(admission) = &mut self.admission {
