@@ -2,7 +2,8 @@
 
 use core::cell::{Cell, OnceCell, RefCell, UnsafeCell};
 
-use super::{Capacity, Clear, Fresh};
+use super::container::wrapper;
+use super::{Clear, Fresh};
 
 impl<T: Clear + ?Sized> Clear for Cell<T> {
     #[inline]
@@ -11,24 +12,7 @@ impl<T: Clear + ?Sized> Clear for Cell<T> {
     }
 }
 
-impl<T: Fresh> Fresh for Cell<T> {
-    #[inline]
-    fn fresh() -> Self {
-        Self::new(T::fresh())
-    }
-}
-
-impl<T: Capacity + ?Sized> Capacity for Cell<T> {
-    #[inline]
-    fn grow_to(&mut self, capacity: usize) {
-        T::grow_to(self.get_mut(), capacity);
-    }
-
-    #[inline]
-    fn shrink_to(&mut self, capacity: usize) {
-        T::shrink_to(self.get_mut(), capacity);
-    }
-}
+wrapper!(Cell, |cell| cell.get_mut());
 
 impl<T: Clear + ?Sized> Clear for RefCell<T> {
     #[inline]
@@ -43,24 +27,7 @@ impl<T: Clear + ?Sized> Clear for RefCell<T> {
     }
 }
 
-impl<T: Fresh> Fresh for RefCell<T> {
-    #[inline]
-    fn fresh() -> Self {
-        Self::new(T::fresh())
-    }
-}
-
-impl<T: Capacity + ?Sized> Capacity for RefCell<T> {
-    #[inline]
-    fn grow_to(&mut self, capacity: usize) {
-        T::grow_to(self.get_mut(), capacity);
-    }
-
-    #[inline]
-    fn shrink_to(&mut self, capacity: usize) {
-        T::shrink_to(self.get_mut(), capacity);
-    }
-}
+wrapper!(RefCell, |cell| cell.get_mut());
 
 impl<T: Clear + ?Sized> Clear for UnsafeCell<T> {
     #[inline]
@@ -69,24 +36,7 @@ impl<T: Clear + ?Sized> Clear for UnsafeCell<T> {
     }
 }
 
-impl<T: Fresh> Fresh for UnsafeCell<T> {
-    #[inline]
-    fn fresh() -> Self {
-        Self::new(T::fresh())
-    }
-}
-
-impl<T: Capacity + ?Sized> Capacity for UnsafeCell<T> {
-    #[inline]
-    fn grow_to(&mut self, capacity: usize) {
-        T::grow_to(self.get_mut(), capacity);
-    }
-
-    #[inline]
-    fn shrink_to(&mut self, capacity: usize) {
-        T::shrink_to(self.get_mut(), capacity);
-    }
-}
+wrapper!(UnsafeCell, |cell| cell.get_mut());
 
 impl<T> Clear for OnceCell<T> {
     #[inline]

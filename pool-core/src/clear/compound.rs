@@ -3,7 +3,8 @@
 use alloc::boxed::Box;
 use core::num::{Saturating, Wrapping};
 
-use super::{Capacity, Clear, Fresh, total_bytes};
+use super::container::wrapper;
+use super::{Clear, Fresh, total_bytes};
 
 impl<T> Clear for Option<T> {
     #[inline]
@@ -36,24 +37,7 @@ impl<T: Clear + ?Sized> Clear for Box<T> {
     }
 }
 
-impl<T: Fresh> Fresh for Box<T> {
-    #[inline]
-    fn fresh() -> Self {
-        Self::new(T::fresh())
-    }
-}
-
-impl<T: Capacity + ?Sized> Capacity for Box<T> {
-    #[inline]
-    fn grow_to(&mut self, capacity: usize) {
-        T::grow_to(self, capacity);
-    }
-
-    #[inline]
-    fn shrink_to(&mut self, capacity: usize) {
-        T::shrink_to(self, capacity);
-    }
-}
+wrapper!(Box, |boxed| boxed);
 
 macro_rules! number_wrappers {
     ($($wrapper:ident),+) => {$(

@@ -1,4 +1,4 @@
-//! Impls for the containers that have the usual inherent methods. Each macro takes the impl's parameters in brackets.
+//! The impls that many containers share. An impl's parameters are passed in brackets.
 
 /// `Clear` by the inherent `clear`, and `Fresh` by `Default`. `$bytes` turns the container's capacity into bytes.
 macro_rules! container {
@@ -47,4 +47,30 @@ macro_rules! resizable {
     };
 }
 
-pub(super) use {container, resizable};
+/// `Fresh` and `Capacity` for a type that wraps one value. `$content` reaches that value from `&mut self`.
+macro_rules! wrapper {
+    ($wrapper:ident, |$this:ident| $content:expr) => {
+        impl<T: $crate::Fresh> $crate::Fresh for $wrapper<T> {
+            #[inline]
+            fn fresh() -> Self {
+                Self::new(T::fresh())
+            }
+        }
+
+        impl<T: $crate::Capacity + ?Sized> $crate::Capacity for $wrapper<T> {
+            #[inline]
+            fn grow_to(&mut self, capacity: usize) {
+                let $this = self;
+                T::grow_to($content, capacity);
+            }
+
+            #[inline]
+            fn shrink_to(&mut self, capacity: usize) {
+                let $this = self;
+                T::shrink_to($content, capacity);
+            }
+        }
+    };
+}
+
+pub(super) use {container, resizable, wrapper};

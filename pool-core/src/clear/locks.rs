@@ -1,9 +1,15 @@
 //! Locks. A reset has exclusive access, so it takes none.
 
 use core::ops::Deref;
-use std::sync::{Mutex, OnceLock, PoisonError, RwLock, TryLockError, TryLockResult};
+use std::sync::{LockResult, Mutex, OnceLock, PoisonError, RwLock, TryLockError, TryLockResult};
 
-use super::{Capacity, Clear, Fresh};
+use super::container::wrapper;
+use super::{Clear, Fresh};
+
+#[inline]
+fn unpoisoned<T>(result: LockResult<T>) -> T {
+    result.unwrap_or_else(PoisonError::into_inner)
+}
 
 /// Measures a lock's content, unless that would mean waiting.
 #[inline]
@@ -18,7 +24,7 @@ fn content_bytes(attempt: TryLockResult<impl Deref<Target: Clear>>) -> usize {
 impl<T: Clear + ?Sized> Clear for Mutex<T> {
     #[inline]
     fn clear(&mut self) {
-        T::clear(self.get_mut().unwrap_or_else(PoisonError::into_inner));
+        T::clear(unpoisoned(self.get_mut()));
         self.clear_poison();
     }
 
@@ -28,31 +34,12 @@ impl<T: Clear + ?Sized> Clear for Mutex<T> {
     }
 }
 
-impl<T: Fresh> Fresh for Mutex<T> {
-    #[inline]
-    fn fresh() -> Self {
-        Self::new(T::fresh())
-    }
-}
-
-impl<T: Capacity + ?Sized> Capacity for Mutex<T> {
-    #[inline]
-    fn grow_to(&mut self, capacity: usize) {
-        let content = self.get_mut().unwrap_or_else(PoisonError::into_inner);
-        T::grow_to(content, capacity);
-    }
-
-    #[inline]
-    fn shrink_to(&mut self, capacity: usize) {
-        let content = self.get_mut().unwrap_or_else(PoisonError::into_inner);
-        T::shrink_to(content, capacity);
-    }
-}
+wrapper!(Mutex, |lock| unpoisoned(lock.get_mut()));
 
 impl<T: Clear + ?Sized> Clear for RwLock<T> {
     #[inline]
     fn clear(&mut self) {
-        T::clear(self.get_mut().unwrap_or_else(PoisonError::into_inner));
+        T::clear(unpoisoned(self.get_mut()));
         self.clear_poison();
     }
 
@@ -62,26 +49,7 @@ impl<T: Clear + ?Sized> Clear for RwLock<T> {
     }
 }
 
-impl<T: Fresh> Fresh for RwLock<T> {
-    #[inline]
-    fn fresh() -> Self {
-        Self::new(T::fresh())
-    }
-}
-
-impl<T: Capacity + ?Sized> Capacity for RwLock<T> {
-    #[inline]
-    fn grow_to(&mut self, capacity: usize) {
-        let content = self.get_mut().unwrap_or_else(PoisonError::into_inner);
-        T::grow_to(content, capacity);
-    }
-
-    #[inline]
-    fn shrink_to(&mut self, capacity: usize) {
-        let content = self.get_mut().unwrap_or_else(PoisonError::into_inner);
-        T::shrink_to(content, capacity);
-    }
-}
+wrapper!(RwLock, |lock| unpoisoned(lock.get_mut()));
 
 impl<T> Clear for OnceLock<T> {
     #[inline]

@@ -3,6 +3,7 @@
 use core::marker::PhantomData;
 use core::time::Duration;
 
+use super::support::Zero;
 use super::{Clear, Fresh};
 
 macro_rules! reset_to {
@@ -28,10 +29,20 @@ macro_rules! reset_to {
     )+};
 }
 
-reset_to!(0 => u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
-reset_to!(0.0 => f32, f64);
-reset_to!(false => bool);
-reset_to!('\0' => char);
+macro_rules! primitives {
+    ($zero:expr => $($primitive:ty),+) => {$(
+        reset_to!($zero => $primitive);
+
+        impl Zero for $primitive {
+            const ZERO: Self = $zero;
+        }
+    )+};
+}
+
+primitives!(0 => u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
+primitives!(0.0 => f32, f64);
+primitives!(false => bool);
+primitives!('\0' => char);
 reset_to!(() => ());
 reset_to!(Duration::ZERO => Duration);
 

@@ -8,7 +8,7 @@ mod zero;
 pub use alloc::borrow::Cow;
 pub use core::convert::Into;
 pub use core::default::Default;
-pub use core::marker::{Copy, Send, Sized};
+pub use core::marker::{Copy, Send};
 pub use core::primitive::{bool, str, usize};
 
 pub use super::total_bytes;

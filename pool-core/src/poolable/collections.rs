@@ -1,4 +1,4 @@
-//! The standard types that are worth pooling on their own.
+//! The containers, standard or not, that are worth pooling on their own.
 
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::ffi::OsString;
@@ -6,14 +6,26 @@ use std::path::PathBuf;
 
 use crate::{Fresh, Poolable};
 
+/// Takes each impl's parameters in brackets.
 macro_rules! poolable {
-    ($($name:ident $(<$($parameter:ident),*>)?),* $(,)?) => {$(
-        impl $(<$($parameter),*>)? Poolable for $name $(<$($parameter),*>)? where Self: Fresh + Send + 'static {}
+    ($([$($parameters:tt)*] $type:ty),* $(,)?) => {$(
+        impl<$($parameters)*> Poolable for $type where Self: Fresh + Send + 'static {}
     )*};
 }
 
 poolable! {
-    String, OsString, PathBuf,
-    Vec<T>, VecDeque<T>, LinkedList<T>, BinaryHeap<T>,
-    BTreeMap<K, V>, BTreeSet<T>, HashMap<K, V, S>, HashSet<T, S>,
+    [] String, [] OsString, [] PathBuf,
+    [T] Vec<T>, [T] VecDeque<T>, [T] LinkedList<T>, [T] BinaryHeap<T>,
+    [K, V] BTreeMap<K, V>, [T] BTreeSet<T>, [K, V, S] HashMap<K, V, S>, [T, S] HashSet<T, S>,
 }
+
+#[cfg(feature = "arrayvec-0_7")]
+poolable!([T, const N: usize] arrayvec::ArrayVec<T, N>, [const N: usize] arrayvec::ArrayString<N>);
+#[cfg(feature = "bytes")]
+poolable!([] bytes::BytesMut);
+#[cfg(feature = "hashbrown-0_17")]
+poolable!([K, V, S] hashbrown::HashMap<K, V, S>, [T, S] hashbrown::HashSet<T, S>, [T] hashbrown::HashTable<T>);
+#[cfg(feature = "indexmap-2")]
+poolable!([K, V, S] indexmap::IndexMap<K, V, S>, [T, S] indexmap::IndexSet<T, S>);
+#[cfg(feature = "smallvec-1")]
+poolable!([A: smallvec::Array] smallvec::SmallVec<A>);

@@ -58,6 +58,3 @@ impl Capacity for BytesMut {
         }
     }
 }
-
-#[cfg(feature = "std")]
-impl crate::Poolable for BytesMut {}

@@ -31,12 +31,3 @@ impl<T> Fresh for HashTable<T> {
         Self::new()
     }
 }
-
-#[cfg(feature = "std")]
-impl<K, V, S> crate::Poolable for HashMap<K, V, S> where Self: Fresh + Send + 'static {}
-
-#[cfg(feature = "std")]
-impl<T, S> crate::Poolable for HashSet<T, S> where Self: Fresh + Send + 'static {}
-
-#[cfg(feature = "std")]
-impl<T> crate::Poolable for HashTable<T> where Self: Fresh + Send + 'static {}

@@ -13,9 +13,3 @@ container!([T, S] IndexSet<T, S>, buffer_bytes::<Stored<T>>);
 
 resizable!(#[diagnostic::do_not_recommend] [K, V, S] IndexMap<K, V, S>, reserve_exact);
 resizable!(#[diagnostic::do_not_recommend] [T, S] IndexSet<T, S>, reserve_exact);
-
-#[cfg(feature = "std")]
-impl<K, V, S> crate::Poolable for IndexMap<K, V, S> where Self: crate::Fresh + Send + 'static {}
-
-#[cfg(feature = "std")]
-impl<T, S> crate::Poolable for IndexSet<T, S> where Self: crate::Fresh + Send + 'static {}

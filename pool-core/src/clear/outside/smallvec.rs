@@ -43,6 +43,3 @@ impl<A: Array> Capacity for SmallVec<A> {
         }
     }
 }
-
-#[cfg(feature = "std")]
-impl<A: Array> crate::Poolable for SmallVec<A> where Self: Fresh + Send + 'static {}

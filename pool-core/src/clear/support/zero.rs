@@ -9,19 +9,6 @@ pub trait Zero: Copy {
     const ZERO: Self;
 }
 
-macro_rules! zero {
-    ($zero:expr => $($primitive:ty),+) => {$(
-        impl Zero for $primitive {
-            const ZERO: Self = $zero;
-        }
-    )+};
-}
-
-zero!(0 => u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
-zero!(0.0 => f32, f64);
-zero!(false => bool);
-zero!('\0' => char);
-
 impl<T: Zero, const N: usize> Zero for [T; N] {
     const ZERO: Self = [T::ZERO; N];
 }
