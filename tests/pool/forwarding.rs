@@ -1,11 +1,12 @@
 //! Guards format, compare, hash and convert as their objects do.
 
+use std::any::Any;
 use std::borrow::{Borrow, BorrowMut};
 use std::collections::HashSet;
 use std::fmt::{Debug, Display};
 use std::hash::{BuildHasher, Hash, RandomState};
 
-use pool_core::{Pool, PoolBuilder, Pooled};
+use pool_core::{AnyPooled, Pool, PoolBuilder, Pooled};
 
 fn text(value: &str) -> Pooled<String> {
     Pool::new().attach(value.to_owned())
@@ -57,7 +58,17 @@ fn a_partial_order_stays_partial() {
 #[test]
 fn pooled_keys_are_found_by_str_and_by_slice() {
     assert!(HashSet::from([text("key")]).contains("key"));
-    assert!(HashSet::from([Pool::new().attach(vec![1_u8])]).contains(&[1_u8][..]));
+    assert!(HashSet::from([Pooled::share(text("key"))]).contains("key"));
+    let bytes = || Pool::new().attach(vec![1_u8]);
+    assert!(HashSet::from([bytes()]).contains(&[1_u8][..]));
+    assert!(HashSet::from([Pooled::share(bytes())]).contains(&[1_u8][..]));
+}
+
+#[test]
+fn an_erased_guard_lends_its_object_and_not_itself() {
+    let mut guard = AnyPooled::from(text("a"));
+    assert!(Borrow::<dyn Any + Send>::borrow(&guard).is::<String>());
+    assert!(BorrowMut::<dyn Any + Send>::borrow_mut(&mut guard).is::<String>());
 }
 
 #[test]

@@ -1,4 +1,5 @@
 use std::any::Any;
+use std::borrow::{Borrow, BorrowMut};
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
@@ -57,6 +58,18 @@ impl Deref for AnyPooled {
 impl DerefMut for AnyPooled {
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut *self.object
+    }
+}
+
+impl Borrow<dyn Any + Send> for AnyPooled {
+    fn borrow(&self) -> &(dyn Any + Send) {
+        &**self
+    }
+}
+
+impl BorrowMut<dyn Any + Send> for AnyPooled {
+    fn borrow_mut(&mut self) -> &mut (dyn Any + Send) {
+        &mut **self
     }
 }
 

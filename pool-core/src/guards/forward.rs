@@ -124,6 +124,23 @@ macro_rules! forward_writing {
     };
 }
 
+/// Lets a map whose keys are guards be searched by `&str` or by a slice.
+macro_rules! forward_keys {
+    ($($guard:ident),*) => {$(
+        impl Borrow<str> for $guard<String> {
+            fn borrow(&self) -> &str {
+                self
+            }
+        }
+
+        impl<T> Borrow<[T]> for $guard<Vec<T>> {
+            fn borrow(&self) -> &[T] {
+                self
+            }
+        }
+    )*};
+}
+
 macro_rules! forward_methods {
     ($($method:ident($($argument:ident: $type:ty),*) -> $output:ty;)*) => {$(
         #[inline]
@@ -138,3 +155,4 @@ forward_reading!(Shared);
 forward_reading!(MappedPooled, ?Sized);
 forward_writing!(Pooled);
 forward_writing!(MappedPooled, ?Sized);
+forward_keys!(Pooled, Shared);

@@ -1,4 +1,3 @@
-use std::borrow::Borrow;
 use std::ops::{Deref, DerefMut};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
@@ -103,20 +102,6 @@ impl<T> DerefMut for Pooled<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut T {
         self.lease.get_mut()
-    }
-}
-
-/// Lets a map with pooled keys be searched by `&str`.
-impl Borrow<str> for Pooled<String> {
-    fn borrow(&self) -> &str {
-        self
-    }
-}
-
-/// Lets a map with pooled keys be searched by a slice.
-impl<T> Borrow<[T]> for Pooled<Vec<T>> {
-    fn borrow(&self) -> &[T] {
-        self
     }
 }
 

@@ -31,6 +31,8 @@ impl<T> Shared<T> {
     ///
     /// Gives the guard back if it has other clones.
     ///
+    /// # Examples
+    ///
     /// ```
     /// # use pool_core::{Poolable, Pooled, Shared};
     /// let shared = Pooled::share(String::acquire());
