@@ -34,7 +34,7 @@
 //! remain.
 //!
 //! - `modules`: a frame loop.
-//! - `serde`: deserializing into recycled objects.
+//! - `serde`: deserializing into recycled objects, and `Serialize` for guards, [`Stats`] and the registry's report.
 //! - `track`: where each object in use was acquired.
 //! - `metrics-0_25`: publishing the counters.
 //! - `arrayvec-0_7`, `bytes`, `hashbrown-0_17`, `indexmap-2`, `smallvec-1`: the traits for those crates' containers.
@@ -83,5 +83,7 @@ pub use {
 pub mod __private {
     pub use crate::clear::support::*;
     #[cfg(feature = "std")]
-    pub use crate::poolable::{listing::*, process_wide::PoolSlot, stand_in::StandIn};
+    pub use crate::poolable::{
+        linked::*, listing::Listing, process_wide::PoolSlot, stand_in::StandIn,
+    };
 }

@@ -3,7 +3,7 @@
 use std::any::{TypeId, type_name};
 use std::collections::HashMap;
 
-use pool_core::{Poolable, registry};
+use pool_core::{Pool, Poolable, registry};
 
 use crate::fixture::{empty_registry, listed, strings};
 
@@ -94,4 +94,25 @@ fn a_renamed_type_is_found_by_both_names() {
         ["depth charges", "Charge"].map(type_found_by),
         [TypeId::of::<Charge>(); 2]
     );
+}
+
+#[test]
+fn a_pool_of_ones_own_does_not_hide_the_process_wide_one_of_its_type() {
+    let _turn = empty_registry();
+    let own = listed(Pool::<Torpedo>::builder());
+    let _held = own.acquire();
+    for name in ["Torpedo", type_name::<Torpedo>()] {
+        assert_eq!(registry::find_by_name(name).unwrap().stats().in_use, 0);
+    }
+}
+
+#[test]
+fn a_registered_generic_type_has_its_name_before_its_first_use() {
+    #[derive(Poolable)]
+    #[pool(name = "salvos")]
+    struct Salvo<T>(Vec<T>);
+
+    let _turn = empty_registry();
+    registry::register::<Salvo<u8>>();
+    assert_eq!(type_found_by("salvos"), TypeId::of::<Salvo<u8>>());
 }

@@ -2,9 +2,12 @@
 
 mod collections;
 mod erased;
+pub(crate) mod linked;
 pub(crate) mod listing;
 pub(crate) mod process_wide;
 pub(crate) mod stand_in;
+
+use std::borrow::Cow;
 
 pub(crate) use erased::ErasedPool;
 
@@ -54,6 +57,9 @@ pub trait Poolable: Fresh + Send + 'static {
     }
 
     /// The process-wide pool of this type. It is built at the first call and never dropped.
+    ///
+    /// Set its options in [`configure`](Self::configure), and leave this method as it is: the registry does not find
+    /// a pool that is kept elsewhere.
     #[inline]
     #[must_use]
     fn pool() -> &'static Pool<Self> {
@@ -66,6 +72,13 @@ pub trait Poolable: Fresh + Send + 'static {
     #[doc(alias("Acquire", "Get"))]
     fn acquire() -> Pooled<Self> {
         Self::pool().acquire()
+    }
+
+    /// The pool's name, as far as it is known with no pool built. Only the derive overrides this.
+    #[doc(hidden)]
+    #[must_use]
+    fn __name() -> Cow<'static, str> {
+        std::any::type_name::<Self>().into()
     }
 }
 

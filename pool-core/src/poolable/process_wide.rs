@@ -31,7 +31,7 @@ fn build<T: Poolable>() -> &'static Pool<T> {
 
 /// Returns the first pool that was published for the type.
 pub(super) fn publish<T: Poolable>(pool: Pool<T>) -> &'static Pool<T> {
-    Listing::of::<T>(None).add();
+    Listing::of::<T>().add();
     POOLS.insert(pool)
 }
 

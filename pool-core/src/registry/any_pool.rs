@@ -35,9 +35,7 @@ enum Source {
 
 impl AnyPool {
     pub(super) fn process_wide(listing: Listing) -> Self {
-        let unbuilt_name = listing
-            .name
-            .map_or_else(|| (listing.type_name)().into(), |name| name());
+        let unbuilt_name = (listing.name)();
         Self(Source::ProcessWide {
             listing,
             unbuilt_name,
@@ -131,7 +129,7 @@ impl AnyPool {
         self.build().acquire()
     }
 
-    /// See [`Pool::outstanding`](crate::Pool::outstanding).
+    /// See [`Pool::outstanding`](crate::Pool::outstanding). Needs the `track` feature.
     #[cfg(feature = "track")]
     #[must_use]
     pub fn outstanding(&self) -> Vec<crate::Outstanding> {

@@ -8,11 +8,13 @@ use super::{AnyPool, pools};
 /// Finds a listed pool by its full name, or by that name without module paths if only one pool has it.
 ///
 /// `Vec<Bullet>` finds `alloc::vec::Vec<game::Bullet>`. A process-wide pool with a name of its own is also found by its
-/// type's name, if nothing else is.
+/// type's name, if nothing else is. It wins over pools of your own that have the same type and name.
 ///
 /// # Errors
 ///
 /// If no pool or several have the name. The error lists the candidates.
+///
+/// # Examples
 ///
 /// ```
 /// # use pool_core::registry;
@@ -33,7 +35,10 @@ pub fn find_by_name(name: &str) -> Result<AnyPool, LookupError> {
     ];
     let name_of = |pool: &AnyPool| pool.name().to_owned();
     for rule in rules {
-        match pools.iter().filter(|pool| rule(pool)).collect::<Vec<_>>()[..] {
+        let matches = pools
+            .iter()
+            .filter(|pool| rule(pool) && !is_shadowed(pool, &pools));
+        match matches.collect::<Vec<_>>()[..] {
             [] => {}
             [only] => return Ok(only.clone()),
             ref several => {
@@ -51,6 +56,16 @@ pub fn find_by_name(name: &str) -> Result<AnyPool, LookupError> {
         candidates: pools.iter().map(name_of).collect(),
         ambiguous: false,
     })
+}
+
+/// `Pool::new` gives a pool the name of its type's process-wide one, which must not become ambiguous by that.
+fn is_shadowed(pool: &AnyPool, pools: &[AnyPool]) -> bool {
+    let shadows = |other: &AnyPool| {
+        other.is_process_wide()
+            && other.object_type_id() == pool.object_type_id()
+            && other.name() == pool.name()
+    };
+    !pool.is_process_wide() && pools.iter().any(shadows)
 }
 
 /// Removes everything that stands before a `::`, including the `{{closure}}` and `<impl ..>` of a local type's path.

@@ -52,7 +52,7 @@ use crate::poolable::listing::Listing;
 /// assert!(registry::find_by_name("Vec<u16>").is_ok());
 /// ```
 pub fn register<T: Poolable>() {
-    Listing::of::<T>(None).add();
+    Listing::of::<T>().add();
 }
 
 /// The process-wide pool of a type, if it is listed.
@@ -122,7 +122,7 @@ pub fn tick(elapsed: Duration) -> usize {
     expired
 }
 
-/// Where the objects in use of all listed pools were acquired, the largest count first.
+/// Where the objects in use of all listed pools were acquired, the largest count first. Needs the `track` feature.
 ///
 /// ```
 /// # use pool_core::{Poolable, registry};

@@ -35,6 +35,8 @@ fn lock() -> MutexGuard<'static, ById> {
 
 /// Lists a pool of your own until its last handle is dropped. Adding a listed pool again changes nothing.
 ///
+/// To [find it by name](super::find_by_name), give it a [name](crate::PoolBuilder::name) of its own.
+///
 /// ```
 /// use pool_core::{Pool, registry};
 ///

@@ -37,6 +37,8 @@ pub(super) fn is_running() -> bool {
 ///
 /// If `period` is zero, or the system cannot start a thread.
 ///
+/// # Examples
+///
 /// ```
 /// # use std::time::Duration;
 /// let _reaper = pool_core::registry::spawn_reaper(Duration::from_secs(1))?;

@@ -9,7 +9,7 @@ use super::{impl_header, type_name};
 use crate::attributes::{Key, Setting};
 use crate::bounds::Bounds;
 use crate::model::Input;
-use crate::tokens::{Role, generated_at, replace_names, respan, ungrouped};
+use crate::tokens::{generated_at, respan, ungrouped};
 
 pub fn items(input: &Input<'_>, bounds: &Bounds) -> TokenStream {
     if input.generics().params.is_empty() {
@@ -23,8 +23,8 @@ pub fn items(input: &Input<'_>, bounds: &Bounds) -> TokenStream {
 fn generic(input: &Input<'_>, bounds: &TokenStream) -> TokenStream {
     let bounds = quote!(#bounds Self: __pool::__private::Send + 'static);
     let header = impl_header(input, &quote!(__pool::Poolable), &bounds);
-    let configure = configure(input, None);
-    quote!(#header { #configure })
+    let options = options(input);
+    quote!(#header { #options })
 }
 
 fn concrete(input: &Input<'_>, bounds: &TokenStream) -> TokenStream {
@@ -36,13 +36,9 @@ fn concrete(input: &Input<'_>, bounds: &TokenStream) -> TokenStream {
     let require_send =
         quote_spanned!(ty.span()=> const _: () = __pool::__private::require_send::<#ty>(););
     let stand_in = quote!(<#ty as __pool::__private::StandIn<__POOL_IS_SEND>>);
-    let name_function = name_function(input);
-    let name = name_function.as_ref().map(|_| quote!(__pool_name()));
-    let configure = configure(input, name.as_ref());
-    let name = name.iter();
+    let options = options(input);
     quote! {
         #require_send
-        #name_function
 
         const __POOL_IS_SEND: __pool::__private::bool = {
             use __pool::__private::Otherwise as _;
@@ -50,7 +46,7 @@ fn concrete(input: &Input<'_>, bounds: &TokenStream) -> TokenStream {
         };
 
         #header {
-            #configure
+            #options
 
             #[inline]
             fn pool() -> &'static __pool::Pool<Self> {
@@ -60,8 +56,18 @@ fn concrete(input: &Input<'_>, bounds: &TokenStream) -> TokenStream {
             }
         }
 
-        __pool::__private::list_type!(#stand_in::Type #(, #name)*);
+        __pool::__private::list_type!(#stand_in::Type);
     }
+}
+
+/// The methods that carry the type's attributes.
+fn options(input: &Input<'_>) -> TokenStream {
+    let name_method = name_method(input);
+    let name = name_method
+        .as_ref()
+        .map(|_| quote!(<Self as __pool::Poolable>::__name()));
+    let configure = configure(input, name.as_ref());
+    quote!(#name_method #configure)
 }
 
 /// `None` if no attribute configures the pool. `name` stands in for that attribute's value.
@@ -93,17 +99,14 @@ fn configure(input: &Input<'_>, name: Option<&TokenStream>) -> Option<TokenStrea
 }
 
 /// Gives the pool's name to the registry before the pool is built, if it is a literal or a constant.
-fn name_function(input: &Input<'_>) -> Option<TokenStream> {
+fn name_method(input: &Input<'_>) -> Option<TokenStream> {
     let name = ungrouped(input.options.value(Key::Name)?);
     if !matches!(name, Expr::Lit(_) | Expr::Path(_)) {
         return None;
     }
     let span = generated_at(name.span());
-    let name = replace_names(name, &mut |word, role| {
-        (role == Role::PathStart && word == "Self").then(|| type_name(input))
-    });
     Some(quote_spanned! {span=>
-        fn __pool_name() -> __pool::__private::Cow<'static, __pool::__private::str> {
+        fn __name() -> __pool::__private::Cow<'static, __pool::__private::str> {
             __pool::__private::Into::into(#name)
         }
     })
