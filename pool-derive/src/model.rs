@@ -24,7 +24,7 @@ pub struct Input<'a> {
 pub enum Shape<'a> {
     Struct(Vec<Field<'a>>),
     Enum(Vec<Variant<'a>>),
-    Union,
+    Union(&'a syn::Token![union]),
 }
 
 pub struct Variant<'a> {
@@ -84,7 +84,7 @@ impl<'a> Input<'a> {
                     .map(|it| Variant::read(it, errors))
                     .collect(),
             ),
-            Data::Union(_) => Shape::Union,
+            Data::Union(data) => Shape::Union(&data.union_token),
         };
         Self {
             derive,
@@ -116,7 +116,7 @@ impl<'a> Input<'a> {
                     fields: &fresh.fields,
                 })
             }
-            Shape::Union => None,
+            Shape::Union(_) => None,
         }
     }
 

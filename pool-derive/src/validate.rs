@@ -1,7 +1,7 @@
 //! Reports options that are well-formed but make no sense together, or on this type.
 
 use quote::ToTokens;
-use syn::{Data, Expr, ExprLit, Lit, UnOp};
+use syn::{Expr, ExprLit, Lit, UnOp};
 
 use crate::attributes::{Key, Options, Setting};
 use crate::errors::Errors;
@@ -22,13 +22,10 @@ pub fn check(input: &mut Input<'_>, errors: &mut Errors) {
                 check_fields(&mut variant.fields, errors);
             }
         }
-        Shape::Union => {}
-    }
-    if let Data::Union(data) = &input.item.data {
-        errors.report(
-            data.union_token,
+        Shape::Union(keyword) => errors.report(
+            keyword,
             "a union cannot be reset field by field; use an enum, or implement `Clear` by hand",
-        );
+        ),
     }
 }
 
@@ -153,8 +150,7 @@ fn check_init(options: &Options, errors: &mut Errors) {
         ..
     }) = options.get(Key::Init)
     {
-        if is_cleared && is_literal(value) {
-            let value = value.to_token_stream().to_string().replace("- ", "-");
+        if let Some(value) = literal_text(value).filter(|_| is_cleared) {
             errors.report(
                 name,
                 format!(
@@ -166,11 +162,14 @@ fn check_init(options: &Options, errors: &mut Errors) {
     }
 }
 
-fn is_literal(expr: &Expr) -> bool {
+/// `None` unless it is a literal, with or without a sign.
+fn literal_text(expr: &Expr) -> Option<String> {
     match ungrouped(expr) {
-        Expr::Lit(_) => true,
-        Expr::Unary(unary) => matches!(unary.op, UnOp::Neg(_)) && is_literal(&unary.expr),
-        _ => false,
+        Expr::Lit(literal) => Some(literal.to_token_stream().to_string()),
+        Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => {
+            Some(format!("-{}", literal_text(&unary.expr)?))
+        }
+        _ => None,
     }
 }
 

@@ -28,6 +28,9 @@ struct Conflicts {
     #[pool(init = -1)]
     //~ at `init`: write `value = -1`
     h: i8,
+    #[pool(init = "a - b")]
+    //~ at `init`: write `value = "a - b"`
+    i: &'static str,
 }
 
 fn main() {}
