@@ -1,4 +1,4 @@
-//! The pools' counters, for version 0.25 of the [`metrics`](::metrics_0_25) crate.
+//! The pools' counters, for version 0.25 of the [`metrics`](::metrics_0_25) crate. Needs the `metrics-0_25` feature.
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
@@ -10,8 +10,8 @@ use crate::registry::{self, AnyPool};
 
 /// Hands the [`Stats`] of every [listed](registry) pool to the current recorder.
 ///
-/// Call it on a timer, or before each scrape: pools do no work for it in between. Each metric has the label `pool`, with
-/// the pool's name.
+/// Call it on a timer, or before each scrape: pools do no work for it in between. Calls that overlap may set a gauge out
+/// of order. Each metric has the label `pool`, with the pool's name.
 ///
 /// | Kind | Names |
 /// |---|---|
@@ -36,7 +36,7 @@ use crate::registry::{self, AnyPool};
 pub fn publish() {
     static HISTORY: Mutex<BTreeMap<String, Series>> = Mutex::new(BTreeMap::new());
 
-    // The lock keeps racing calls from applying their readings out of order. The recorder runs outside it, as does the
+    // The lock keeps racing calls from adding to the totals out of order. The recorder runs outside it, as does the
     // drop of the handles, which may destroy objects.
     let mut history = HISTORY.lock().unwrap_or_else(PoisonError::into_inner);
     let pools = registry::pools();

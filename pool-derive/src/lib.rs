@@ -48,8 +48,8 @@ pub fn derive_poolable(item: TokenStream) -> TokenStream {
 /// assert_eq!(line.words, ["three"]);
 /// ```
 ///
-/// A field that cannot be created is no error here. The type only lacks `Fresh`, and its pool takes
-/// a factory:
+/// A field that cannot be created is no error here, except in an enum with several variants, whose
+/// reset may have to create it. The type only lacks `Fresh`, and its pool takes a factory:
 ///
 /// ```
 /// use std::sync::mpsc::{self, Sender};

@@ -100,6 +100,13 @@ fn a_parse_that_fails_at_any_byte_returns_everything_reset() {
             to_value(Request::acquire()).unwrap(),
             to_value(Request::fresh()).unwrap()
         );
+        let headers: Vec<_> = std::iter::from_fn(|| Header::pool().acquire_idle()).collect();
+        assert!(
+            headers
+                .iter()
+                .all(|it| it.name.is_empty() && it.value.is_empty())
+        );
+        drop(headers);
         let next: Pooled<Request> = from_str(SPARSE).unwrap();
         assert_eq!(to_value(&next).unwrap(), sparse_in_full());
     }
@@ -145,6 +152,27 @@ fn a_skipped_field_holds_what_the_reset_left() {
         job.retries = 0;
         job.uses += 1;
     }
+}
+
+#[test]
+fn a_skipped_field_holds_serdes_default_after_a_sequence() {
+    #[derive(Poolable, Deserialize)]
+    struct Job {
+        id: u32,
+        #[serde(skip)]
+        #[pool(value = 3)]
+        disagrees: u32,
+        #[serde(skip, default = "three")]
+        #[pool(value = three())]
+        agrees: u32,
+    }
+
+    fn three() -> u32 {
+        3
+    }
+
+    let job: Pooled<Job> = from_str("[1]").unwrap();
+    assert_eq!((job.id, job.disagrees, job.agrees), (1, 0, 3));
 }
 
 #[test]

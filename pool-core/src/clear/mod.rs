@@ -84,6 +84,9 @@ pub trait Clear {
 /// value is one that a recycled value cannot be told from. So `Box<[T]>`, which keeps its length
 /// when cleared, has no fresh value.
 ///
+/// A derived `fresh` leaves a field with `#[pool(init)]` or `#[pool(with)]` as it was created. A
+/// pool clears each new object; without one, call `clear` before the first use of such a type.
+///
 /// # Examples
 ///
 /// ```

@@ -1,4 +1,4 @@
-//! Deserializing into recycled objects.
+//! Deserializing into recycled objects. Needs the `serde` feature.
 //!
 //! `Deserialize` for [`Pooled<T>`](crate::Pooled) takes an object from the process-wide pool of `T` and fills it in
 //! place, so its buffers are used again. Derive `Deserialize` as usual: the `serde` feature turns on the part of serde's
@@ -52,15 +52,21 @@
 //!
 //! # Skipped fields
 //!
-//! In a format that names its fields, serde does not touch a `#[serde(skip)]` field when it fills in place. The field
-//! keeps what the reset gave it, such as its `#[pool(value = ..)]`, rather than serde's default. It holds nothing of an
-//! earlier use, unless the reset leaves that there, as `#[pool(skip)]` does.
+//! What a `#[serde(skip)]` field holds depends on the input:
+//!
+//! | The struct arrives as | The field holds |
+//! |---|---|
+//! | a map, such as a JSON object | what the reset left, such as its `#[pool(value = ..)]` |
+//! | a sequence: always in bincode or postcard, and a JSON array too | serde's default |
+//!
+//! The sender chooses between them, so give such a field a `#[serde(default = "..")]` that agrees with its reset. Keep
+//! what must outlive a use, such as a `#[pool(skip)]` connection, outside the part that is deserialized.
 //!
 //! # A pool of your own
 //!
 //! Acquire the guard, then fill it with serde's `deserialize_in_place`. On a guard, that first
-//! [clears](crate::Clear) the object, so one guard can be filled again and again. To keep what you or an `on_acquire`
-//! hook have put in a skipped field, or if the type is not `Poolable`, pass `&mut *guard`, which is not cleared.
+//! [clears](crate::Clear) the object, so one guard can be filled again and again. To fill the object as it is, or if the
+//! type is not `Poolable`, pass `&mut *guard`, which is not cleared.
 //!
 //! ```
 //! use pool_core::Pool;

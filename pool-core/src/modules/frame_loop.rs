@@ -59,6 +59,8 @@ impl Modules {
     ///
     /// If the old module's `shutdown` panics, after it has been replaced and dropped.
     ///
+    /// # Examples
+    ///
     /// ```
     /// # use pool_core::modules::{Context, FrameTime, Module, Modules};
     /// struct Level(&'static str);
@@ -160,6 +162,8 @@ impl Modules {
     /// # Panics
     ///
     /// If a module or a pooled object's destructor panics, after all of this is done.
+    ///
+    /// # Examples
     ///
     /// ```
     /// # use pool_core::modules::{Modules, PoolModule};

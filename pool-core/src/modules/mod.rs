@@ -1,4 +1,4 @@
-//! A frame loop for the parts of a game or a simulation.
+//! A frame loop for the parts of a game or a simulation. Needs the `modules` feature.
 //!
 //! [`Modules`] holds one [`Module`] of each type. It creates them on first request, updates them by priority, and shuts
 //! them down in the reverse order. [`PoolModule`] drives the expiry of every listed pool.

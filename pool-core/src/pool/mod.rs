@@ -100,6 +100,8 @@ impl<T: 'static> Pool<T> {
     ///
     /// [`Exhausted`] if the pool is at its [`max_live`](PoolBuilder::max_live) with nothing idle.
     ///
+    /// # Examples
+    ///
     /// ```
     /// let pool = pool_core::Pool::<String>::builder().max_live(1).build();
     /// let only = pool.try_acquire()?;
@@ -124,6 +126,8 @@ impl<T: 'static> Pool<T> {
     /// # Errors
     ///
     /// [`Exhausted`] if no object came in time.
+    ///
+    /// # Examples
     ///
     /// ```
     /// # use std::time::Duration;
@@ -265,6 +269,8 @@ impl<T> Pool<T> {
     ///
     /// If a limit is given to a [`with_reset`](PoolBuilder::with_reset) pool that has no
     /// [`measure`](PoolBuilder::measure).
+    ///
+    /// # Examples
     ///
     /// ```
     /// let pool = pool_core::Pool::<Vec<u8>>::new();

@@ -5,6 +5,8 @@ use std::panic::Location;
 use crate::Pool;
 
 /// The objects of one pool that were acquired at one place in the code and are still in use.
+///
+/// Needs the `track` feature.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Outstanding {
@@ -28,6 +30,8 @@ impl fmt::Display for Outstanding {
 
 impl<T> Pool<T> {
     /// Where the objects that are in use were acquired, the largest count first. A count that only grows is a leak.
+    ///
+    /// Needs the `track` feature.
     ///
     /// ```
     /// let pool = pool_core::Pool::<String>::new();
