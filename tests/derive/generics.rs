@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::sync::Weak;
 
-use pool_core::{Clear, Fresh, Poolable};
+use pool_core::{Clear, Fresh, Poolable, Pooled};
 
 /// Implements none of our traits, nor `Copy` or `Default`.
 #[derive(Debug, PartialEq)]
@@ -277,4 +277,34 @@ fn a_public_type_may_have_private_field_types() {
     }
 
     assert_eq!(library::Public::<u8>::fresh().parts(), (0, 4, 0));
+}
+
+#[test]
+fn a_type_may_hold_guards_of_itself() {
+    #[derive(Poolable)]
+    struct Node {
+        children: Vec<Pooled<Self>>,
+        next: Option<Pooled<Node>>,
+    }
+
+    #[derive(Poolable)]
+    struct Generic<T> {
+        value: T,
+        children: Vec<Pooled<Self>>,
+        next: Option<Pooled<Generic<T>>>,
+    }
+
+    let (mut node, mut generic) = (Node::acquire(), Generic::<u8>::acquire());
+    node.children.push(Node::acquire());
+    node.next = Some(Node::acquire());
+    generic.children.push(Generic::acquire());
+    generic.next = Some(Generic::acquire());
+    drop((node, generic));
+    assert_eq!(
+        (
+            Node::pool().stats().idle,
+            Generic::<u8>::pool().stats().idle
+        ),
+        (3, 3)
+    );
 }

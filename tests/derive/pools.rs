@@ -41,36 +41,6 @@ fn each_instantiation_has_its_own_pool_shared_by_all_threads() {
 }
 
 #[test]
-fn a_type_may_hold_guards_of_itself() {
-    #[derive(Poolable)]
-    struct Node {
-        children: Vec<Pooled<Self>>,
-        next: Option<Pooled<Node>>,
-    }
-
-    #[derive(Poolable)]
-    struct Generic<T> {
-        value: T,
-        children: Vec<Pooled<Self>>,
-        next: Option<Pooled<Generic<T>>>,
-    }
-
-    let (mut node, mut generic) = (Node::acquire(), Generic::<u8>::acquire());
-    node.children.push(Node::acquire());
-    node.next = Some(Node::acquire());
-    generic.children.push(Generic::acquire());
-    generic.next = Some(Generic::acquire());
-    drop((node, generic));
-    assert_eq!(
-        (
-            Node::pool().stats().idle,
-            Generic::<u8>::pool().stats().idle
-        ),
-        (3, 3)
-    );
-}
-
-#[test]
 fn a_default_guard_field_is_acquired_from_its_own_pool() {
     #[derive(Poolable)]
     struct Payload(Vec<u8>);

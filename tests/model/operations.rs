@@ -1,11 +1,13 @@
 //! Choosing an operation at random, and applying it to both the pool and the reference.
 
 use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use fastrand::Rng;
-use pool_core::{Pool, PoolBuilder, Pooled};
+use pool_core::{Pool, PoolBuilder, Pooled, Shared};
 use support::balance::balanced;
 use support::census::{Census, Member};
 use support::panics::unwind_through;
@@ -32,6 +34,14 @@ impl Object {
     }
 }
 
+/// How often each hook has run.
+#[derive(Default)]
+struct Calls {
+    on_acquire: AtomicU64,
+    on_release: AtomicU64,
+    on_destroy: AtomicU64,
+}
+
 pub struct Trial {
     random: Rng,
     /// The usual size of a count or a limit.
@@ -39,6 +49,9 @@ pub struct Trial {
     pool: Pool<Object>,
     reference: Reference,
     census: Census,
+    calls: Arc<Calls>,
+    /// Releases by a panic, which skip `on_release`.
+    unwound: u64,
     held: Vec<Pooled<Object>>,
     /// Where operations run; on the test's own thread if there are none.
     threads: Vec<Sleeper>,
@@ -52,10 +65,15 @@ fn maybe_timeout(random: &mut Rng) -> Option<Duration> {
     maybe(random, 6).map(|seconds| Duration::from_secs(seconds as u64))
 }
 
-fn build(options: Options, census: Census) -> Pool<Object> {
+fn build(options: Options, census: Census, calls: &Arc<Calls>) -> Pool<Object> {
+    let counting = |hook: fn(&Calls) -> &AtomicU64| {
+        let calls = Arc::clone(calls);
+        move |_: &mut Object| _ = hook(&calls).fetch_add(1, Relaxed)
+    };
     let reset = |object: &mut Object| (object.used, object.spoiled) = (false, false);
     let mut builder = PoolBuilder::with_reset(move || Object::new(&census), reset)
         .measure(|object| object.bytes)
+        .on_destroy(counting(|calls| &calls.on_destroy))
         .min_idle(options.min_idle);
     builder = options
         .max_idle
@@ -74,7 +92,10 @@ fn build(options: Options, census: Census) -> Pool<Object> {
         .into_iter()
         .fold(builder, PoolBuilder::idle_timeout);
     if options.hooked {
-        builder = builder.keep_if(|object| !object.spoiled);
+        builder = builder
+            .on_acquire(counting(|calls| &calls.on_acquire))
+            .on_release(counting(|calls| &calls.on_release))
+            .keep_if(|object| !object.spoiled);
     }
     builder.build()
 }
@@ -92,13 +113,15 @@ impl Trial {
             timeout: maybe_timeout(&mut random),
             hooked: random.u8(..4) == 0,
         };
-        let census = Census::default();
+        let (census, calls) = (Census::default(), Arc::default());
         Self {
             random,
             scale,
-            pool: build(options, census.clone()),
+            pool: build(options, census.clone(), &calls),
             reference: Reference::new(options),
             census,
+            calls,
+            unwound: 0,
             held: Vec::new(),
             threads: (0..threads).map(|_| Sleeper::spawn()).collect(),
         }
@@ -150,6 +173,18 @@ impl Trial {
             self.reference.options
         );
         assert_eq!(self.census.alive_ids(), self.reference.alive_ids());
+        self.check_hooks();
+    }
+
+    fn check_hooks(&self) {
+        let (calls, stats) = (&self.calls, self.reference.stats());
+        let hooked = u64::from(self.reference.options.hooked);
+        assert_eq!(calls.on_acquire.load(Relaxed), hooked * stats.acquired);
+        assert_eq!(
+            calls.on_release.load(Relaxed),
+            hooked * (stats.released - self.unwound)
+        );
+        assert_eq!(calls.on_destroy.load(Relaxed), stats.destroyed);
     }
 
     pub fn close(self) {
@@ -232,12 +267,14 @@ impl Trial {
                 1 | 2 => self.reference.discard(id),
                 _ => self.reference.release(id, object.bytes, object.spoiled),
             }
+            self.unwound += u64::from(way == 2);
             endings.push(move || match way {
                 0 => drop(Pooled::detach(object)),
                 1 => Pooled::discard(object),
                 2 => unwind_through(object),
                 3 => drop(Pooled::share(object).clone()),
                 4 => drop(Pooled::map(object, |object| &mut object.bytes)),
+                5 => assert!(Shared::try_unique(Pooled::share(object)).is_ok()),
                 _ => drop(object),
             });
         }

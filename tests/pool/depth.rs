@@ -3,6 +3,8 @@
 use std::any::Any;
 use std::sync::{Arc, Mutex};
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use pool_core::{Clear, MappedPooled, Pool, PoolBuilder, Poolable, Pooled, Shared};
 use support::balance::balanced;
 use support::census::{Census, Member};
@@ -112,6 +114,13 @@ fn a_million_guards_of_two_mutually_recursive_types() {
     #[derive(Poolable)]
     struct Pong(Option<Pooled<Ping>>);
 
+    static DROPS: AtomicU64 = AtomicU64::new(0);
+    impl Drop for Pong {
+        fn drop(&mut self) {
+            DROPS.fetch_add(1, Relaxed);
+        }
+    }
+
     let endings: [(Ending<Ping>, u64); 3] = [
         (drop, LENGTH + 1),
         (Pooled::discard, LENGTH),
@@ -133,6 +142,7 @@ fn a_million_guards_of_two_mutually_recursive_types() {
                 (pings.idle + pongs.idle, pings.in_use + pongs.in_use),
                 (idle, 0)
             );
+            assert_eq!(DROPS.load(Relaxed), pongs.destroyed);
         }
     });
 }

@@ -1,6 +1,7 @@
 //! A panic costs only the objects that it touches.
 
 use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use pool_core::{AnyPooled, Pool, Pooled};
 use support::panics::{OnDrop, inject, is_injected, unwind_through};
@@ -54,6 +55,27 @@ fn a_factory_that_fails_while_unwinding_loses_no_slot() {
             unwind_through(OnDrop(|| failed = is_injected(|| drop(pool.acquire()))))
         });
         assert!(failed);
+        rig.assert_unharmed(pool);
+    }
+}
+
+#[test]
+fn a_release_that_fails_while_unwinding_does_not_abort() {
+    for site in [Site::OnRelease, Site::KeepIf, Site::Reset] {
+        let (rig, pool) = Rig::with(Kind::Hooked);
+        drop(hold(&pool, 3));
+        // Only a guard that a pooled object's destructor has acquired is released in full during a panic.
+        let (lender, borrowed) = (pool.clone(), AtomicBool::new(false));
+        let borrow_and_fail = move |reached| {
+            if reached == site {
+                inject();
+            } else if reached == Site::Drop && !borrowed.swap(true, Relaxed) {
+                drop(lender.acquire());
+            }
+        };
+        rig.watching(borrow_and_fail, || unwind_through(pool.acquire()));
+        let stats = rig.audit(&pool);
+        assert_eq!((stats.destroyed, stats.idle), (2, 1), "{site:?}");
         rig.assert_unharmed(pool);
     }
 }

@@ -280,11 +280,17 @@ fn thousands_of_tasks_with_random_timeouts_lose_no_slot() {
             Some(())
         })
     };
+    let all = hold(&pool, 8);
     let tasks: Vec<_> = (0..5000).map(spawn).collect();
+    // Nothing is free yet, so those that finish have timed out.
+    while tasks.iter().filter(|task| task.is_finished()).count() < 500 {
+        thread::yield_now();
+    }
+    drop(all);
     let served = tasks
         .into_iter()
         .filter_map(|task| runtime.block_on(task).unwrap())
         .count();
-    assert_eq!(pool.stats().acquired, served as u64);
+    assert_eq!(pool.stats().acquired, 8 + served as u64);
     assert_all_slots_free(&rig, &pool, 8);
 }

@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use pool_core::registry::{self, Reaper, spawn_reaper};
 use pool_core::{Pool, PoolBuilder};
@@ -62,6 +62,19 @@ fn reapers_share_a_clock_that_outlives_the_first_of_them() {
     drop(first);
     pool.add(1);
     assert_eq!(destructions.recv_timeout(PATIENCE), Ok(()));
+}
+
+#[test]
+fn many_reapers_count_time_once() {
+    const TIMEOUT: Duration = Duration::from_millis(200);
+    let _turn = empty_registry();
+    let (pool, destructions) = expiring(TIMEOUT, || ());
+    let began = Instant::now();
+    pool.add(1);
+    let _reapers = [OFTEN; 8].map(|period| spawn_reaper(period).unwrap());
+    destructions.recv_timeout(PATIENCE).unwrap();
+    // A slow machine can only make it later.
+    assert!(began.elapsed() >= TIMEOUT);
 }
 
 #[test]
