@@ -12,7 +12,7 @@ use criterion::Criterion;
 use pool_core::{Pool, PoolBuilder};
 
 use common::objects::Bullet;
-use common::source::{Floor, Source, guarded};
+use common::source::{Allocator, Floor, Source, guarded, reset_by_hand};
 use common::workloads::{self, BURST, Population, measure};
 
 const FRAME: Duration = Duration::from_millis(16);
@@ -87,6 +87,16 @@ fn live_objects(criterion: &mut Criterion) {
     for size in [10_000, 100_000, 1_000_000] {
         let pool = Pool::<Bullet>::new();
         enter(criterion, "ours_own", size, guarded(|| pool.acquire()));
+        // The best peer of each kind in bursts of 1,000.
+        let pool = regex_automata::util::pool::Pool::new(Bullet::default);
+        enter(
+            criterion,
+            "regex_automata",
+            size,
+            reset_by_hand(|| pool.get()),
+        );
+        let pool = opool::LocalPool::<_, Bullet>::new(size + 1, Allocator);
+        enter(criterion, "opool_local", size, guarded(|| pool.get()));
         enter(criterion, "floor", size, Floor::<Bullet>::default());
         enter(criterion, "glibc", size, guarded(Box::<Bullet>::default));
     }

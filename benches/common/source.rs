@@ -71,3 +71,18 @@ impl<T: Object> Source for Floor<T> {
         self.0.push(object);
     }
 }
+
+/// How opool creates and resets.
+pub struct Allocator;
+
+impl<T: Object> opool::PoolAllocator<T> for Allocator {
+    #[inline]
+    fn allocate(&self) -> T {
+        T::default()
+    }
+
+    #[inline]
+    fn reset(&self, object: &mut T) {
+        T::clear(object);
+    }
+}

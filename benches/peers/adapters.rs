@@ -11,20 +11,6 @@ pub trait PeerObject:
 {
 }
 
-pub struct Allocator;
-
-impl<T: Object> opool::PoolAllocator<T> for Allocator {
-    #[inline]
-    fn allocate(&self) -> T {
-        T::default()
-    }
-
-    #[inline]
-    fn reset(&self, object: &mut T) {
-        object.clear();
-    }
-}
-
 macro_rules! peer_object {
     ($type:ty, $location:expr) => {
         impl PeerObject for $type {}

@@ -8,9 +8,9 @@ use std::hint::black_box;
 
 use pool_core::{Pool, Poolable};
 
-use adapters::{Allocator, PeerObject};
+use adapters::PeerObject;
 use common::objects::{Bullet, GenericBullet, Request};
-use common::source::{Calls, Floor, guarded, reset_by_hand};
+use common::source::{Allocator, Calls, Floor, guarded, reset_by_hand};
 use common::workloads::{Race, Workload};
 
 /// For the pools that need a capacity: more than any workload has alive, so that none of them drops an object.

@@ -1,6 +1,7 @@
 //! The chart: a panel of bars for each workload.
 
 use crate::field::{self, Entry, Kind, WORKLOADS};
+use crate::results::Round;
 use crate::tables::time;
 
 const COLUMNS: usize = 2;
@@ -44,8 +45,8 @@ pub fn draw() -> Result<String, String> {
         ]);
     }
     for (place, (workload, title)) in WORKLOADS.into_iter().enumerate() {
-        let mut entries = vec![field::ours(workload)?];
-        entries.extend(field::rivals(workload)?.into_iter().flatten());
+        let mut entries = vec![field::ours(workload, Round::Best)?];
+        entries.extend(field::rivals(workload, Round::Best)?.into_iter().flatten());
         entries.sort_by(|a, b| a.nanos.total_cmp(&b.nanos));
         lines.extend(panel(
             place % COLUMNS * PANEL_WIDTH,

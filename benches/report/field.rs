@@ -1,6 +1,6 @@
 //! Who takes part in which workload.
 
-use crate::results;
+use crate::results::{self, Round};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -60,10 +60,16 @@ pub const CONTENDERS: [Contender; 17] = [
     contender("floor", "bare stack", Kind::Floor),
 ];
 
+/// The benchmark's name for each of these contenders, and the reader's.
+pub fn names(ids: &[&str]) -> Vec<(&'static str, &'static str)> {
+    let chosen = CONTENDERS.iter().filter(|it| ids.contains(&it.id));
+    chosen.map(|it| (it.id, it.label)).collect()
+}
+
 impl Contender {
     /// `None` where it does not take part. A result that should be there and is not is an error, so that no peer can
     /// drop out of a comparison unnoticed.
-    pub fn nanos(&self, workload: &str) -> Result<Option<f64>, String> {
+    pub fn nanos(&self, workload: &str, round: Round) -> Result<Option<f64>, String> {
         let absent = match (workload, self.id) {
             ("hand_off", "poolshark_local") | ("request" | "request_burst", "ours_generic") => true,
             ("two_threads" | "hand_off", _) => {
@@ -72,7 +78,7 @@ impl Contender {
             _ => false,
         };
         (!absent)
-            .then(|| results::nanos(workload, self.id))
+            .then(|| results::nanos(workload, self.id, round))
             .transpose()
     }
 }
@@ -93,28 +99,36 @@ pub const RIVALS: [&str; 5] = [
     "bare stack",
 ];
 
-pub fn rivals(workload: &str) -> Result<[Option<Entry>; RIVALS.len()], String> {
+pub fn rivals(workload: &str, round: Round) -> Result<[Option<Entry>; RIVALS.len()], String> {
     Ok([
-        fastest(workload, |contender| contender.kind == Kind::ThreadSafe)?,
-        fastest(workload, |contender| contender.kind == Kind::SingleThread)?,
-        fastest(workload, |contender| contender.id == "glibc")?,
-        fastest(workload, |contender| contender.id == "mimalloc")?,
-        fastest(workload, |contender| contender.kind == Kind::Floor)?,
+        fastest(workload, round, |contender| {
+            contender.kind == Kind::ThreadSafe
+        })?,
+        fastest(workload, round, |contender| {
+            contender.kind == Kind::SingleThread
+        })?,
+        fastest(workload, round, |contender| contender.id == "glibc")?,
+        fastest(workload, round, |contender| contender.id == "mimalloc")?,
+        fastest(workload, round, |contender| contender.kind == Kind::Floor)?,
     ])
 }
 
 /// Through `T::acquire()`.
-pub fn ours(workload: &str) -> Result<Entry, String> {
+pub fn ours(workload: &str, round: Round) -> Result<Entry, String> {
     let contender = &CONTENDERS[0];
-    results::nanos(workload, contender.id).map(|nanos| Entry { contender, nanos })
+    results::nanos(workload, contender.id, round).map(|nanos| Entry { contender, nanos })
 }
 
-fn fastest(workload: &str, among: fn(&Contender) -> bool) -> Result<Option<Entry>, String> {
+fn fastest(
+    workload: &str,
+    round: Round,
+    among: fn(&Contender) -> bool,
+) -> Result<Option<Entry>, String> {
     let mut entries = Vec::new();
     for contender in CONTENDERS.iter().filter(|contender| among(contender)) {
         entries.extend(
             contender
-                .nanos(workload)?
+                .nanos(workload, round)?
                 .map(|nanos| Entry { contender, nanos }),
         );
     }

@@ -5,13 +5,28 @@ use std::path::Path;
 
 use serde_json::Value;
 
-/// The time for one object in nanoseconds: the median of the contender's best round.
-pub fn nanos(workload: &str, contender: &str) -> Result<f64, String> {
-    support::rounds::folders().try_fold(f64::INFINITY, |best, round| {
-        let folder = round.join(workload).join(contender).join("new");
+/// Which of a contender's rounds to believe.
+#[derive(Clone, Copy)]
+pub enum Round {
+    /// The least disturbed by the machine's other users.
+    Best,
+    /// As many were slower as were faster.
+    Middle,
+}
+
+/// The time for one object in nanoseconds: the median of one round.
+pub fn nanos(workload: &str, contender: &str, round: Round) -> Result<f64, String> {
+    let mut medians = Vec::new();
+    for folder in support::rounds::folders() {
+        let folder = folder.join(workload).join(contender).join("new");
         let median = number(&folder.join("estimates.json"), "/median/point_estimate")?;
         let objects = number(&folder.join("benchmark.json"), "/throughput/Elements")?;
-        Ok(best.min(median / objects))
+        medians.push(median / objects);
+    }
+    medians.sort_by(f64::total_cmp);
+    Ok(match round {
+        Round::Best => medians[0],
+        Round::Middle => medians[medians.len() / 2],
     })
 }
 

@@ -1,7 +1,7 @@
 //! The tables, in Markdown.
 
 use crate::field::{self, CONTENDERS, RIVALS, WORKLOADS};
-use crate::results;
+use crate::results::{self, Round};
 
 /// Pairs of the benchmark's name for something, and the reader's.
 type Names<'a> = &'a [(&'a str, &'a str)];
@@ -36,17 +36,24 @@ pub fn all() -> Result<Vec<(&'static str, String)>, String> {
         ("tick", "within a period"),
         ("tick_ending_a_period", "at the end of a period"),
     ];
-    let (ours, glibc) = (("ours_own", "pool-core"), ("glibc", "no pool, glibc"));
+    let at_scale = field::names(&[
+        "ours_own",
+        "regex_automata",
+        "opool_local",
+        "glibc",
+        "floor",
+    ]);
     let queue: Names = &[("queue_and_cancel", "queue one, cancel one")];
     Ok(vec![
-        ("ratios", ratios()?),
+        ("ratios", ratios(Round::Best)?),
+        ("middle ratios", ratios(Round::Middle)?),
         ("times", times()?),
         ("options", grid(by_option, options)?),
+        ("objects", grid(by_objects, &at_scale)?),
         (
-            "objects",
-            grid(by_objects, &[ours, ("floor", "bare stack"), glibc])?,
+            "threads",
+            grid(by_threads, &field::names(&["ours_own", "glibc"]))?,
         ),
-        ("threads", grid(by_threads, &[ours, glibc])?),
         (
             "ticks",
             grid(ticks, &[("10", "10 idle"), ("1000000", "1,000,000 idle")])?,
@@ -61,11 +68,11 @@ pub fn all() -> Result<Vec<(&'static str, String)>, String> {
     ])
 }
 
-fn ratios() -> Result<String, String> {
+fn ratios(round: Round) -> Result<String, String> {
     let mut table = heading(RIVALS);
     for (workload, label) in WORKLOADS {
-        let ours = field::ours(workload)?.nanos;
-        let cells = field::rivals(workload)?
+        let ours = field::ours(workload, round)?.nanos;
+        let cells = field::rivals(workload, round)?
             .map(|rival| rival.map(|rival| format!("{:.2}", rival.nanos / ours)));
         table += &row(label, cells.map(Option::unwrap_or_default));
     }
@@ -76,7 +83,10 @@ fn times() -> Result<String, String> {
     let mut table = heading(WORKLOADS.map(|(_, label)| label));
     for contender in &CONTENDERS {
         let cell = |&(workload, _): &(&str, _)| {
-            Ok(contender.nanos(workload)?.map(time).unwrap_or_default())
+            Ok(contender
+                .nanos(workload, Round::Best)?
+                .map(time)
+                .unwrap_or_default())
         };
         table += &row(
             contender.label,
@@ -94,7 +104,7 @@ fn grid(workloads: Names, contenders: Names) -> Result<String, String> {
     for (workload, label) in workloads {
         let cells = contenders
             .iter()
-            .map(|(contender, _)| results::nanos(workload, contender).map(time));
+            .map(|(contender, _)| results::nanos(workload, contender, Round::Best).map(time));
         table += &row(label, cells.collect::<Result<Vec<_>, _>>()?);
     }
     Ok(table)

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 11;
 
 /// Criterion's output folder for each round.
 pub fn folders() -> impl Iterator<Item = PathBuf> {
