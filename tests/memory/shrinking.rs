@@ -44,6 +44,21 @@ fn clear_shrinks_the_caches_of_sleeping_threads() {
 }
 
 #[test]
+fn expiry_shrinks_the_caches_of_threads_that_keep_working() {
+    let _alone = alone();
+    let pool = Pool::<Particle>::new();
+    let workers: Vec<_> = (0..16).map(|_| Sleeper::caching(&pool, 1)).collect();
+    let left = bytes_left_by(|| {
+        pool.prewarm(3000);
+        for _ in 0..4 {
+            workers.iter().for_each(|worker| worker.cycle(&pool, 1));
+            pool.tick(SECOND);
+        }
+    });
+    assert!(left < NOISE);
+}
+
+#[test]
 fn a_queue_of_a_hundred_thousand_leaves_nothing() {
     let _alone = alone();
     let pool = Pool::<Message>::builder().max_live(1).build();

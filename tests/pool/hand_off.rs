@@ -54,16 +54,3 @@ fn a_sleeping_thread_hides_at_most_one_large_buffer() {
     let _held = hold(&pool, 100);
     assert!(pool.stats().created <= 101);
 }
-
-#[test]
-fn objects_taken_from_a_sleeping_thread_come_in_order_of_address() {
-    let pool = Pool::<String>::new();
-    let (sleeper, user) = (Sleeper::spawn(), pool.clone());
-    sleeper.run(move || {
-        let mut held = hold(&user, 1000);
-        fastrand::Rng::with_seed(1).shuffle(&mut held);
-    });
-    let held = hold(&pool, 1000);
-    assert_eq!(pool.stats().created, 1000);
-    assert!(held.iter().rev().is_sorted_by_key(|text| &raw const **text));
-}

@@ -21,14 +21,13 @@ const ONE: u64 = size_of::<Node>() as u64;
 /// Aligned so that no two threads' caches share a line.
 #[repr(C, align(64))]
 pub(super) struct Cache {
-    /// `pushes` counts up from the address of the slots, and `pops` down from zero; both wrap. So while a gate is open
-    /// their sum is the address of the first free slot, and the pool's statistics cost nothing more. Only the owner
-    /// writes them.
+    /// `pushes` counts up and `pops` counts down; both wrap. While the owner can pass a gate, their sum is the address
+    /// of the first free slot, so the pool's statistics cost nothing more. Only the owner writes them.
     pushes: AtomicU64,
     pops: AtomicU64,
     /// The owner pops only above this address.
     floor: AtomicUsize,
-    /// The owner pushes only below this address, which is at most the end of `slots`.
+    /// The owner pushes only below this address. If it can, that is at most the end of `slots`.
     ceiling: AtomicUsize,
     /// Initialised up to the length.
     slots: UnsafeCell<Slots>,

@@ -25,7 +25,7 @@ pub(super) struct Books {
     room: usize,
     /// The number of the cache's slots.
     capacity: usize,
-    /// More slots than that, for the owner to move to.
+    /// Slots of another number, which the next edit moves to. Whoever offers them pays for the allocation.
     offered: Option<Slots>,
     /// How many at the bottom have been idle since the expiry period began. It is the floor, so popping one of them
     /// takes the slow path, which lowers it.
@@ -57,9 +57,14 @@ impl Tenant {
         self.books.room
     }
 
-    /// Has the cache grow to `capacity` slots at its next edit, which then need not allocate. Replaces an earlier offer.
-    pub(super) fn offer(&mut self, capacity: usize) {
-        self.books.offered = (capacity > self.books.capacity).then(|| Slots::with_places(capacity));
+    /// The number of slots, once any offer has been taken up.
+    pub(super) fn planned_slots(&self) -> usize {
+        let books = &self.books;
+        books.offered.as_deref().map_or(books.capacity, <[_]>::len)
+    }
+
+    pub(super) fn offer_slots(&mut self, count: usize) {
+        self.books.offered = (count != self.books.capacity).then(|| Slots::with_places(count));
     }
 
     pub(super) fn has_old(&self) -> bool {
@@ -116,9 +121,7 @@ impl Tenant {
         let result = unsafe {
             self.cache.with_slots(|slots| {
                 let mut contents = Contents { slots, books };
-                if let Some(offered) = contents.books.offered.take() {
-                    contents.move_to(offered);
-                }
+                contents.take_up_offer();
                 edit(&mut contents)
             })
         };
@@ -157,16 +160,14 @@ impl Contents<'_> {
         self.books.room = room.clamp(self.len(), self.capacity());
     }
 
-    /// Keeps at least the slots that the room needs.
-    pub(super) fn shrink_to(&mut self, capacity: usize) {
-        if capacity < self.capacity() {
-            self.move_to(Slots::with_places(capacity.max(self.books.room)));
+    /// Declines slots that are too few for the contents.
+    fn take_up_offer(&mut self) {
+        let offered = self.books.offered.take();
+        if let Some(slots) = offered.filter(|slots| slots.len() >= self.len()) {
+            self.books.capacity = slots.len();
+            self.slots.move_to(slots);
+            self.set_room(self.books.room);
         }
-    }
-
-    fn move_to(&mut self, slots: Slots) {
-        self.books.capacity = slots.len();
-        self.slots.move_to(slots);
     }
 
     pub(super) fn push(&mut self, node: Node) -> Result<(), Node> {

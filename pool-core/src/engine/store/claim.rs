@@ -1,7 +1,7 @@
 //! Emptying other threads' caches. The protocol is described in [`cache`](crate::engine::cache).
 
 use super::State;
-use crate::engine::tenant::{Contents, Tenant};
+use crate::engine::tenant::Tenant;
 use crate::engine::{barrier, thread};
 
 impl State {
@@ -11,15 +11,6 @@ impl State {
     /// If the system has begun to refuse the barrier, a cache stays out of reach until its owner next uses the pool,
     /// finds the gates shut, and starts fencing.
     pub(super) fn claim(&mut self, wanted: impl Fn(&Tenant) -> bool) {
-        self.claim_with(wanted, |_| {});
-    }
-
-    /// As [`claim`](Self::claim), and lends each cache to `prepare` before it is emptied.
-    pub(super) fn claim_with(
-        &mut self,
-        wanted: impl Fn(&Tenant) -> bool,
-        prepare: impl Fn(&mut Contents<'_>),
-    ) {
         let own = thread::index();
         let few = self.sizing.few();
         let mut foreign = false;
@@ -42,7 +33,6 @@ impl State {
             // has been seen outside since, so it will find them shut.
             unsafe {
                 tenant.edit(&mut self.counters, &mut self.granted, |contents| {
-                    prepare(contents);
                     contents.spill(&mut self.depot);
                     contents.set_room(0);
                     // Not zero: threads that start again from tiny batches shuffle their objects together.

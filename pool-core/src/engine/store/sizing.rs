@@ -5,7 +5,7 @@
 //! the objects while another thread runs out.
 
 use super::State;
-use crate::engine::tenant::{Books, Tenant};
+use crate::engine::tenant::Books;
 
 /// The most objects, and bytes, that a cache keeps while another thread has to create.
 const FEW: Bound = Bound {
@@ -52,7 +52,7 @@ pub(super) struct Sizing {
     any_wide: bool,
     paused_for: u32,
     /// Every cache has, or has been offered, at least this many slots.
-    offered: u32,
+    pub(super) offered: usize,
     misses_until_search: u32,
 }
 
@@ -64,11 +64,6 @@ impl Sizing {
 
     pub(super) fn few(&self) -> usize {
         FEW.room(self.object_bytes)
-    }
-
-    /// Returns whether it differs from the last offer.
-    pub(super) fn note_offer(&mut self, slots: usize) -> bool {
-        std::mem::replace(&mut self.offered, slots as u32) != slots as u32
     }
 
     pub(super) fn note_room(&mut self, room: usize) {
@@ -146,10 +141,9 @@ impl State {
         let mut found = false;
         if any_full {
             (0..WATCH_SPINS).for_each(|_| std::hint::spin_loop());
-            let at_rest = |tenant: &Tenant| {
+            self.claim(|tenant| {
                 tenant.watched_len > few && tenant.watched_len.abs_diff(tenant.len()) < BURST_SIGN
-            };
-            self.claim_with(at_rest, |contents| contents.sort());
+            });
             for tenant in self.tenants.values_mut().filter(|tenant| tenant.claimed) {
                 tenant.books.losses = (tenant.books.losses + 1) % LOSSES_UNTIL_NARROWED;
                 if tenant.books.losses == 0 {

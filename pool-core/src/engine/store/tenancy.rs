@@ -25,9 +25,9 @@ impl Store {
             let index = thread::index();
             self.directory.set(index, Some(&tenant.cache));
             self.update_lane(index, &tenant.cache, state.plain);
-            tenant.offer(state.slots());
+            tenant.offer_slots(state.slots());
             state.tenants.insert(index, tenant);
-            state.offer_slots();
+            state.grow_caches();
         }
     }
 
@@ -100,32 +100,33 @@ impl Store {
 }
 
 impl State {
-    /// Keeps every cache's slots in step with the number of objects. Called only where the thread is allocating anyway,
-    /// so that a warm pool never does, and a thread that lives on others' objects still gets a large cache.
-    pub(super) fn offer_slots(&mut self) {
+    /// Offers every cache the slots that the objects can fill. Called only where the thread is allocating anyway, so
+    /// that a warm pool never does, and a thread that lives on others' objects still gets a large cache.
+    pub(super) fn grow_caches(&mut self) {
         let slots = self.slots();
-        if self.sizing.note_offer(slots) {
-            self.tenants
-                .values_mut()
-                .for_each(|tenant| tenant.offer(slots));
+        if slots > std::mem::replace(&mut self.sizing.offered, slots) {
+            for tenant in self.tenants.values_mut() {
+                if tenant.planned_slots() < slots {
+                    tenant.offer_slots(slots);
+                }
+            }
         }
     }
 
-    /// Gives back the slots that the remaining objects cannot fill, where a cache has no room and so is not in use.
+    /// Gives back the slots that the remaining objects cannot fill: at once where a cache has no room and so is not in
+    /// use, and elsewhere at its next edit.
     pub(super) fn shrink_caches(&mut self) {
-        self.offer_slots();
         let slots = self.slots();
-        for tenant in self
-            .tenants
-            .values_mut()
-            .filter(|tenant| tenant.room() == 0)
-        {
-            // SAFETY: a cache with no room is empty and its ceiling is zero, so its owner gets through neither gate.
-            // It lost its room under the lock, to its owner or to a claim, which ordered all earlier accesses.
-            unsafe {
-                tenant.edit(&mut self.counters, &mut self.granted, |contents| {
-                    contents.shrink_to(slots);
-                });
+        self.sizing.offered = self.sizing.offered.min(slots);
+        for tenant in self.tenants.values_mut() {
+            if tenant.planned_slots() > slots {
+                tenant.offer_slots(slots);
+            }
+            if tenant.room() == 0 {
+                // SAFETY: the gates of a cache with no room are shut, or both stand at its free slot, so its owner gets
+                // through neither, wherever the slots move. It lost its room under the lock, to its owner or to a
+                // claim, which ordered all earlier accesses.
+                unsafe { tenant.edit(&mut self.counters, &mut self.granted, |_| ()) };
             }
         }
     }

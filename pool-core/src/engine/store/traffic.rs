@@ -154,7 +154,7 @@ impl State {
         self.counters.note_peak();
         match &mut self.admission {
             Some(admission) => admission.creating -= 1,
-            None => self.offer_slots(),
+            None => self.grow_caches(),
         }
     }
 
