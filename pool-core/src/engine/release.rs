@@ -29,15 +29,15 @@ pub(super) struct Routines {
 /// The node comes from a guard, and its value may be used on this thread.
 #[inline(always)]
 pub(super) unsafe fn release(node: Node) {
-    // SAFETY: the routine is the node's own, and the caller vouches for the rest.
-    unsafe {
-        // Asking may make a call. In the routine, that would cost every release a stack frame.
-        if std::thread::panicking() {
-            unwound(node);
-        } else {
-            (node.routines().recycle)(node);
-        }
-    }
+    // Asked here, as it would cost the routine a stack frame. With a single call, this is small enough to be inlined
+    // in landing pads too, so a guard can stay in a register.
+    let routine = if std::thread::panicking() {
+        unwound
+    } else {
+        node.routines().recycle
+    };
+    // SAFETY: the routine is the node's own or takes any node, and the caller vouches for the rest.
+    unsafe { routine(node) }
 }
 
 /// The warm path of a release, with reset inlined.
