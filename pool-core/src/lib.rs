@@ -83,7 +83,5 @@ pub use {
 pub mod __private {
     pub use crate::clear::support::*;
     #[cfg(feature = "std")]
-    pub use crate::poolable::{
-        linked::*, listing::Listing, process_wide::PoolSlot, stand_in::StandIn,
-    };
+    pub use crate::poolable::{linked::*, listing::Listing, slot::PoolSlot, stand_in::StandIn};
 }

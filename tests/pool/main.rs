@@ -5,6 +5,7 @@ mod builder;
 mod configure;
 mod counters;
 mod depth;
+mod derived;
 mod expiry;
 mod extremes;
 mod forwarding;

@@ -90,3 +90,18 @@ fn a_destructor_may_be_the_first_to_use_a_type() {
         (1, 1)
     );
 }
+
+#[test]
+fn a_derived_type_is_not_taken_from_a_cache_that_has_gone() {
+    #[derive(Poolable)]
+    struct Will(String);
+
+    let cycle = || (0..3).for_each(|_| Will::acquire().0.push('x'));
+    in_parallel(1, |_| {
+        at_exit(&EARLIER, cycle);
+        cycle();
+        at_exit(&LATER, cycle);
+    });
+    let stats = Will::pool().stats();
+    assert_eq!((stats.acquired, stats.released, stats.idle), (9, 9, 1));
+}

@@ -164,6 +164,12 @@ pub(super) fn is_destroying() -> bool {
     NESTING.with(|nesting| nesting.destroying.get() > 0)
 }
 
+/// Whether [`note_new_guard`] has anything to do.
+#[inline]
+pub(super) fn is_recording() -> bool {
+    NESTING.with(|nesting| nesting.unscathed.is_recording() || nesting.made_in_sweep.is_recording())
+}
+
 #[inline]
 pub(super) fn note_new_guard(node: &Node) {
     NESTING.with(|nesting| {

@@ -6,6 +6,7 @@ use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
 use super::node::{Header, Node};
+use super::shortcut::Shortcuts;
 use super::thread;
 
 pub(super) struct NewGuards {
@@ -28,17 +29,23 @@ impl NewGuards {
         }
     }
 
-    /// Runs `work`, which must not unwind. The lane is closed, so that no guard comes or goes unseen. A nested call
-    /// shares the record of the outer one.
+    /// Runs `work`, which must not unwind. The lane and the shortcuts are closed, so that no guard comes or goes unseen.
+    /// A nested call shares the record of the outer one.
     #[cold]
     pub(super) fn record(&self, work: impl FnOnce()) {
         if self.recording.replace(true) {
             return work();
         }
         thread::enrol();
+        thread::with_shortcuts(Shortcuts::forget_all);
         thread::without_lane(work);
         self.recording.set(false);
         self.nodes.take();
+    }
+
+    #[inline]
+    pub(super) fn is_recording(&self) -> bool {
+        self.recording.get()
     }
 
     #[inline]

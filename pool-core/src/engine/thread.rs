@@ -6,6 +6,7 @@ use std::sync::{Arc, Weak};
 
 use super::guess::Guesses;
 use super::panics::Panics;
+use super::shortcut::Shortcuts;
 use super::sync::{Mutex, per_thread};
 
 /// Threads with an index below this find their cache with one load. Each lane adds a word to every pool.
@@ -31,6 +32,8 @@ struct Identity {
     index: Cell<usize>,
     /// Here, so that the warm path has only one thread-local to find.
     guesses: Guesses,
+    /// Here, so that they cannot outlast the index.
+    shortcuts: Shortcuts,
 }
 
 per_thread! {
@@ -40,6 +43,7 @@ per_thread! {
         lane: Cell::new(NONE),
         index: Cell::new(NONE),
         guesses: Guesses::new(),
+        shortcuts: Shortcuts::new(),
     };
 }
 
@@ -63,12 +67,18 @@ pub(super) fn with_guesses<R>(work: impl FnOnce(&Guesses) -> R) -> R {
     IDENTITY.with(|identity| work(&identity.guesses))
 }
 
+#[inline(always)]
+pub(super) fn with_shortcuts<R>(work: impl FnOnce(&Shortcuts) -> R) -> R {
+    IDENTITY.with(|identity| work(&identity.shortcuts))
+}
+
 /// Whether the thread has a lane and is inside [`without_lane`].
 pub(super) fn is_lane_closed() -> bool {
     index() < LANES && lane() != index()
 }
 
-/// Runs `work` with the thread's lane closed, so that all its acquires and releases take the general path.
+/// Runs `work` with the thread's lane closed, so that its releases take the general path, as do its acquires unless
+/// they have a shortcut.
 ///
 /// The thread must have its index already, or `work` would be given an open lane.
 #[inline(always)]
@@ -156,6 +166,7 @@ impl Drop for Membership {
         let _ = IDENTITY.try_with(|identity| {
             identity.index.set(NONE);
             identity.lane.set(NONE);
+            identity.shortcuts.forget_all();
         });
         let hosts = std::mem::take(&mut *self.hosts.lock());
         for host in hosts.values().filter_map(Weak::upgrade) {

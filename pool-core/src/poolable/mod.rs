@@ -5,6 +5,7 @@ mod erased;
 pub(crate) mod linked;
 pub(crate) mod listing;
 pub(crate) mod process_wide;
+pub(crate) mod slot;
 pub(crate) mod stand_in;
 
 use std::borrow::Cow;

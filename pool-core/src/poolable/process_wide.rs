@@ -3,7 +3,6 @@
 use std::any::{TypeId, type_name};
 use std::cell::RefCell;
 use std::mem::ManuallyDrop;
-use std::sync::OnceLock;
 
 use super::listing::Listing;
 use crate::engine::TypeMap;
@@ -33,32 +32,6 @@ fn build<T: Poolable>() -> &'static Pool<T> {
 pub(super) fn publish<T: Poolable>(pool: Pool<T>) -> &'static Pool<T> {
     Listing::of::<T>().add();
     POOLS.insert(pool)
-}
-
-/// A derived type's own handle to its pool, which saves the look-up by `TypeId`.
-pub struct PoolSlot<T>(OnceLock<Pool<T>>);
-
-impl<T> PoolSlot<T> {
-    /// An empty slot.
-    #[allow(clippy::new_without_default, reason = "only ever a static")]
-    pub const fn new() -> Self {
-        Self(OnceLock::new())
-    }
-}
-
-impl<T: Poolable> PoolSlot<T> {
-    /// The type's process-wide pool.
-    #[inline]
-    pub fn get(&'static self) -> &'static Pool<T> {
-        self.0.get().unwrap_or_else(|| self.fill())
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn fill(&'static self) -> &'static Pool<T> {
-        let pool = get::<T>();
-        self.0.get_or_init(|| pool.clone())
-    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

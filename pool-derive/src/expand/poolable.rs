@@ -45,14 +45,20 @@ fn concrete(input: &Input<'_>, bounds: &TokenStream) -> TokenStream {
             __pool::__private::Probe::<#ty>::__POOL_SEND
         };
 
+        static __POOL_SLOT: __pool::__private::PoolSlot<#stand_in::Type> =
+            __pool::__private::PoolSlot::new();
+
         #header {
             #options
 
             #[inline]
             fn pool() -> &'static __pool::Pool<Self> {
-                static __POOL_SLOT: __pool::__private::PoolSlot<#stand_in::Type> =
-                    __pool::__private::PoolSlot::new();
-                #stand_in::own_pool(__pool::__private::PoolSlot::get(&__POOL_SLOT))
+                __pool::__private::PoolSlot::get(#stand_in::own_slot(&__POOL_SLOT))
+            }
+
+            #[inline]
+            fn acquire() -> __pool::Pooled<Self> {
+                __pool::__private::PoolSlot::acquire(#stand_in::own_slot(&__POOL_SLOT))
             }
         }
 

@@ -7,6 +7,7 @@ use crate::engine::barrier;
 use crate::engine::cache::Cache;
 use crate::engine::depot::Depot;
 use crate::engine::guess::Guesses;
+use crate::engine::shortcut::Shortcuts;
 use crate::engine::tenant::{Contents, Tenant};
 use crate::engine::thread::{self, Host};
 
@@ -77,11 +78,12 @@ impl Store {
         let over_limit = state.excess() > 0;
         let tenant = state.tenants.get_mut(&index)?;
         // SAFETY: the index is this thread's, so it owns the cache; `reopen` follows `edit` under the same lock. Only
-        // the express path passes `fenced: false` unchecked. Its lane is removed here, and no release is in the middle of
-        // it, as the lane would then be closed.
+        // the express path passes `fenced: false` unchecked. Its lane and shortcut are removed here, and no release is
+        // in the middle of it, as the lane would then be closed.
         unsafe {
             if !barrier::is_available() && !tenant.cache.is_fenced() && !thread::is_lane_closed() {
                 self.directory.set_lane(index, None);
+                thread::with_shortcuts(Shortcuts::forget_all);
                 tenant.cache.start_fencing();
             }
             let result = tenant.edit(&mut state.counters, &mut state.granted, |contents| {
