@@ -3,7 +3,7 @@
 use std::pin::Pin;
 use std::task::{Context, Waker};
 
-use pool_core::{Pool, Poolable, registry};
+use pool_core::{Pool, Poolable, Pooled, registry};
 use support::serial::alone;
 use support::threads::{Sleeper, hold};
 
@@ -53,6 +53,23 @@ fn expiry_shrinks_the_caches_of_threads_that_keep_working() {
         for _ in 0..4 {
             workers.iter().for_each(|worker| worker.cycle(&pool, 1));
             pool.tick(SECOND);
+        }
+    });
+    assert!(left < NOISE);
+}
+
+#[test]
+fn clear_shrinks_the_caches_that_are_empty() {
+    let _alone = alone();
+    let pools: Vec<_> = (0..16).map(|_| Pool::<Particle>::new()).collect();
+    pools.iter().for_each(|pool| drop(pool.acquire()));
+    let left = bytes_left_by(|| {
+        for pool in &pools {
+            drop(hold(pool, 2000));
+            let last = pool.acquire();
+            hold(pool, 1999).into_iter().for_each(Pooled::discard);
+            assert_eq!(pool.clear(), 0);
+            drop(last);
         }
     });
     assert!(left < NOISE);

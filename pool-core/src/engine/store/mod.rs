@@ -101,6 +101,8 @@ impl Store {
         if state.depot.len() < count {
             state.claim(|tenant| tenant.len() > 0);
         }
+        // Objects may have gone by discard or detach, which leave the caches as they are.
+        state.shrink_caches();
         state.condemn(count)
     }
 

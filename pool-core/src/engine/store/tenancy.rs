@@ -54,7 +54,7 @@ impl Store {
         state.condemn_overdue().unwrap_or_default()
     }
 
-    /// Opens or closes the express path. `decide` runs under the lock, so that racing calls agree with their effects.
+    /// Opens or closes the lanes. `decide` runs under the lock, so that racing calls agree with their effects.
     pub(in crate::engine) fn set_plain(&self, decide: impl FnOnce() -> bool) {
         let mut state = self.lock();
         state.plain = decide();
@@ -116,13 +116,14 @@ impl State {
     }
 
     /// Gives back the slots that the remaining objects cannot fill: at once where a cache has no room and so is not in
-    /// use, and elsewhere at its next edit.
+    /// use, and elsewhere when its owner next comes.
     pub(super) fn shrink_caches(&mut self) {
         let slots = self.slots();
         self.sizing.offered = self.sizing.offered.min(slots);
         for tenant in self.tenants.values_mut() {
             if tenant.planned_slots() > slots {
                 tenant.offer_slots(slots);
+                tenant.cache.shut_gates();
             }
             if tenant.room() == 0 {
                 // SAFETY: the gates of a cache with no room are shut, or both stand at its free slot, so its owner gets
