@@ -101,8 +101,6 @@ impl Store {
         if state.depot.len() < count {
             state.claim(|tenant| tenant.len() > 0);
         }
-        // Objects may have gone by discard or detach, which leave the caches as they are.
-        state.shrink_caches();
         state.condemn(count)
     }
 
@@ -177,9 +175,8 @@ impl State {
             admission.dying += condemned.len();
             admission.shrink();
         }
-        if condemned.len() > 0 {
-            self.shrink_caches();
-        }
+        // Even if none is condemned: objects also go by discard or detach, which leave the caches as they are.
+        self.shrink_caches();
         condemned
     }
 }
