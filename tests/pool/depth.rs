@@ -1,9 +1,8 @@
 //! No chain of guards overflows the stack, and all of it is done when the outermost release returns.
 
 use std::any::Any;
-use std::sync::{Arc, Mutex};
-
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use pool_core::{Clear, MappedPooled, Pool, PoolBuilder, Poolable, Pooled, Shared};
 use support::balance::balanced;
