@@ -106,3 +106,19 @@ fn a_hundred_thousand_short_lived_pools_leave_nothing_in_any_thread() {
     });
     assert!(left < NOISE);
 }
+
+#[test]
+fn a_thread_keeps_little_of_the_pools_that_another_drops_and_only_until_it_meets_one() {
+    const COUNT: usize = 2000;
+    let _alone = alone();
+    let sleeper = Sleeper::spawn();
+    let left = bytes_left_by(|| {
+        let asleep = bytes_left_by(|| {
+            let pools: Vec<_> = (0..COUNT).map(|_| Pool::<Particle>::new()).collect();
+            pools.iter().for_each(|pool| sleeper.cycle(pool, 100));
+        });
+        assert!(asleep < COUNT * 300);
+        sleeper.cycle(&Pool::<Particle>::new(), 1);
+    });
+    assert!(left < NOISE);
+}

@@ -120,3 +120,27 @@ fn detaching_the_last_object_keeps_it_although_a_closure_panics_when_dropped() {
     is_injected(|| detached = Some(Pooled::detach(last)));
     assert_eq!((detached.is_some(), census.alive()), (true, 1));
 }
+
+/// Under a sanitizer, this shows that no thread follows a guess to a cache that has been freed.
+#[test]
+fn a_thread_goes_on_after_another_has_dropped_the_pool_that_it_used_last() {
+    let tagged = |tag: u32| PoolBuilder::with_reset(move || tag, |_| ()).build();
+    let (sleeper, lasting) = (Sleeper::spawn(), tagged(0));
+    let mut older = lasting.acquire();
+    for tag in 1..100 {
+        let passing = tagged(tag);
+        assert_eq!(*passing.acquire(), tag);
+        sleeper.run(move || drop(passing));
+        if tag % 3 == 0 {
+            // Meeting a pool of another type frees the cache, and puts nothing in its place.
+            drop(PoolBuilder::new(String::new).build().acquire());
+        }
+        // A release comes first every other time, and else an acquire.
+        if tag % 2 == 0 {
+            drop(older);
+        }
+        older = lasting.acquire();
+        assert_eq!(*older, 0);
+    }
+    assert_eq!(lasting.stats().created, 2);
+}

@@ -94,7 +94,7 @@ impl<T: Send + 'static> Group<Classes<T>> {
     pub fn acquire_with_room(&self, capacity: usize) -> Pooled<Vec<T>> {
         let place = Reset::<Vec<T>>::place(&Class(Classes::<T>::class_of(capacity)));
         let handle = &self.class_for(capacity).handle;
-        Origin::caller().guard(handle.acquire_at(place).unwrap_or_else(|| handle.acquire()))
+        Origin::caller().guard(handle.acquire_at(move || place))
     }
 
     #[inline(always)]

@@ -29,7 +29,7 @@ impl<K: 'static, T: 'static> Shortcuts<K, T> {
 
     #[inline(always)]
     pub fn table(&self) -> Lease<Table<K, T>> {
-        self.0.acquire_fast().unwrap_or_else(|| self.0.acquire())
+        self.0.acquire()
     }
 }
 

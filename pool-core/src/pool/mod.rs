@@ -65,10 +65,7 @@ impl<T: 'static> Pool<T> {
     #[cfg_attr(feature = "track", track_caller)]
     #[doc(alias("Acquire", "Get", "Spawn"))]
     pub fn acquire(&self) -> Pooled<T> {
-        Origin::caller().guard(match self.handle.acquire_fast() {
-            Some(lease) => lease,
-            None => self.handle.acquire(),
-        })
+        Origin::caller().guard(self.handle.acquire())
     }
 
     /// Like [`acquire`](Self::acquire), with `create` in place of the factory, for objects whose creation can fail.
@@ -95,11 +92,7 @@ impl<T: 'static> Pool<T> {
     #[cfg_attr(feature = "track", track_caller)]
     pub fn acquire_or_try<E>(&self, create: impl FnOnce() -> Result<T, E>) -> Result<Pooled<T>, E> {
         let origin = Origin::caller();
-        let lease = match self
-            .handle
-            .acquire_fast()
-            .or_else(|| self.handle.acquire_warm())
-        {
+        let lease = match self.handle.acquire_warm() {
             Some(lease) => lease.after_dropping(create),
             None => self.handle.acquire_or_try(create)?,
         };

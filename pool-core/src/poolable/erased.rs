@@ -86,10 +86,7 @@ impl<T: Send + 'static> ErasedPool for Pool<T> {
     }
 
     fn acquire(&self, origin: Origin) -> AnyPooled {
-        let lease = self.handle.acquire_fast();
-        origin
-            .guard(lease.unwrap_or_else(|| self.handle.acquire()))
-            .into()
+        origin.guard(self.handle.acquire()).into()
     }
 
     #[cfg(feature = "track")]

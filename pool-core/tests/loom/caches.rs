@@ -8,7 +8,7 @@ use crate::fixture::{Object, model, spawn, warm};
 
 #[test]
 fn an_owner_and_a_thief_never_hold_one_object() {
-    // A hook sends the owner through its index.
+    // A hook sends the owner down its second try.
     for hooked in [false, true] {
         model(move |census| {
             let builder = census.builder();
@@ -139,5 +139,17 @@ fn a_thread_may_exit_while_its_pool_ends() {
         let user = spawn(&pool, |pool| pool.acquire().write());
         drop(pool);
         user.join().unwrap();
+    });
+}
+
+#[test]
+fn a_pool_may_end_while_a_thread_that_has_used_it_meets_another() {
+    model(|census| {
+        let ending = warm(census.builder(), 1);
+        let dropper = loom::thread::spawn(move || drop(ending));
+        let next = warm(census.builder(), 1);
+        next.acquire().write();
+        dropper.join().unwrap();
+        census.assert_all_idle(&next);
     });
 }

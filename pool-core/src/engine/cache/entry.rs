@@ -13,8 +13,7 @@ use crate::engine::sys::barrier;
 /// The most bytes that a cache holds. It leaves room to add an object's size and heap with no overflow.
 const MOST_BYTES: usize = usize::MAX / 4;
 
-/// The only way to a [`Cache`]. It is neither `Send` nor `Sync`, so all its clones stay on one thread.
-#[derive(Clone)]
+/// The only way to a [`Cache`]. It is neither `Send` nor `Sync`, so it stays on one thread.
 pub struct Owner(Arc<Cache>);
 
 impl Deref for Owner {
@@ -178,10 +177,14 @@ impl CacheEntry {
     }
 }
 
-/// A thread may keep the cache of a pool that has ended, and must find it shut.
+/// A thread may keep the cache of a pool that has ended. It must find it shut, and has no use for the slots.
 impl Drop for CacheEntry {
     fn drop(&mut self) {
         self.shut();
+        if self.is_still {
+            // SAFETY: the cache is still, and every other use of the slots borrows the entry.
+            unsafe { self.stack().replace_slots(Vec::new()) };
+        }
     }
 }
 

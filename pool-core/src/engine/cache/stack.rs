@@ -41,13 +41,13 @@ const USUAL: Fence = if barrier::ASYMMETRIC {
 pub struct Label {
     pool: usize,
     /// The same, unless an acquire has more to do than pop.
-    direct: usize,
+    bare: usize,
 }
 
 /// A label that matches nothing. It is a `static` so that it has one address.
 pub static NO_LABEL: Label = Label {
     pool: Label::NOTHING,
-    direct: Label::NOTHING,
+    bare: Label::NOTHING,
 };
 
 impl Label {
@@ -56,32 +56,37 @@ impl Label {
 
     pub fn new(pool: &Vtable, has_acquire_hook: bool) -> Self {
         let pool = ptr::from_ref(pool).addr();
-        let direct = if has_acquire_hook {
+        let bare = if has_acquire_hook {
             Self::NOTHING
         } else {
             pool
         };
-        Self { pool, direct }
+        Self { pool, bare }
     }
 
+    /// The pool may be null.
     #[inline(always)]
-    pub fn is_of(&self, pool: NonNull<Vtable>) -> bool {
-        self.pool == pool.addr().get()
+    pub fn is_of(&self, pool: *const Vtable, purpose: Purpose) -> bool {
+        pool.addr()
+            == match purpose {
+                Purpose::Any => self.pool,
+                Purpose::BarePop => self.bare,
+            }
     }
+}
 
-    #[inline(always)]
-    pub fn pops_directly(&self, pool: Option<&Vtable>) -> bool {
-        self.direct == pool.map_or(0, |pool| ptr::from_ref(pool).addr())
-    }
+/// What a cache is wanted for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Any,
+    /// An acquire that runs no hook, so the cache of a pool that has one will not do.
+    BarePop,
 }
 
 /// The owner's view of its cache. It is not `Sync`, so a reference to it shows that this thread is the owner. It starts
 /// with its [`Label`].
-///
-/// All of it is in a cell, because it may be freed while `push` still has a reference: the node that is pushed can hold
-/// the pool's last count, and another thread can destroy that node at once.
 #[repr(transparent)]
-pub struct Cache(std::cell::UnsafeCell<Stack>);
+pub struct Cache(Stack);
 
 /// Aligned so that no two threads' caches share a line. The warm path reads only the first.
 #[repr(C, align(64))]
@@ -146,7 +151,7 @@ impl Cache {
             floor: AtomicUsize::new(usize::MAX),
             ceiling: AtomicUsize::new(0),
         };
-        Self(std::cell::UnsafeCell::new(Stack {
+        Self(Stack {
             label,
             top: AtomicPtr::new(ptr::null_mut()),
             pushes: AtomicU64::new(0),
@@ -155,13 +160,12 @@ impl Cache {
             slots: UnsafeCell::new(Slot::allocate(capacity)),
             position: AtomicUsize::new(0),
             stranded: AtomicBool::new(false),
-        }))
+        })
     }
 
     #[inline(always)]
     pub(super) fn stack(&self) -> &Stack {
-        // SAFETY: nothing ever takes a mutable reference to the cell's content.
-        unsafe { &*self.0.get() }
+        &self.0
     }
 
     /// `None` if the cache is empty, or the pool wants to see this acquire.
@@ -199,11 +203,6 @@ impl Cache {
         }
     }
 
-    #[inline(always)]
-    pub fn pushes(&self) -> u64 {
-        self.stack().pushes.load(Relaxed)
-    }
-
     /// Whether the pool needs this thread to come to its lock, as no other thread can reach the cache.
     #[inline]
     pub fn is_stranded(&self) -> bool {
@@ -221,14 +220,15 @@ impl Cache {
     fn pop_with(&self, kind: Fence) -> Option<Node> {
         let stack = self.stack();
         let (top, gates) = stack.begin(kind);
-        if top.addr() <= gates.floor.load(Relaxed) {
+        let floor = gates.floor.load(Relaxed);
+        if top.addr() <= floor {
             rarely();
             stack.top.store(top, Release);
             return None;
         }
         stack.debug_assert_is_slot(top.wrapping_sub(1));
-        // SAFETY: the gate was open while we were busy, so the slots are as `open` and our own pushes left them. The top
-        // is above the first slot, so it owns a node, which the store below takes from it.
+        // SAFETY: the gate was open while we were busy, so the slots are as `open` and our own pushes left them. Those above
+        // the floor own their nodes, and the store below takes the top one's from it.
         let node = unsafe { Node::from_raw((*top).node.get()) };
         stack.top.store(top.wrapping_sub(1), Release);
         Some(node)
@@ -243,7 +243,11 @@ impl Cache {
         heap_bytes: usize,
     ) -> Result<(), O> {
         let stack = self.stack();
-        debug_assert!(stack.label.is_of(object.node().pool()));
+        debug_assert!(
+            stack
+                .label
+                .is_of(object.node().pool().as_ptr(), Purpose::Any)
+        );
         let (top, gates) = stack.begin(kind);
         if top.addr() < gates.ceiling.load(Relaxed) && heap_bytes <= stack.bounds.get().each {
             stack.debug_assert_is_slot(top.wrapping_add(1));

@@ -1,10 +1,9 @@
 //! The hash table of all of a thread's caches. Only that thread reads it; any thread may remove from it.
 
-use std::ptr::{self, NonNull};
 use std::slice;
-use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::engine::cache::stack::Cache;
+use super::guess::{AtomicGuess, Guess};
 
 /// The ids that no pool has, as a pool's is an address.
 const VACANT: usize = 0;
@@ -15,7 +14,7 @@ const FIRST_BUCKETS: usize = 32;
 /// Tells one pool from all others.
 #[derive(Clone, Copy)]
 pub struct PoolKey {
-    /// An address that the pool owns, so it is unique even among two copies of this crate.
+    /// The pool's address, so it is unique even among two copies of this crate.
     pub id: usize,
     /// A serial number times the size of a bucket, so pools that were made around the same time never collide.
     offset: usize,
@@ -52,18 +51,24 @@ impl PoolKey {
     }
 }
 
-#[derive(Default)]
 struct Bucket {
     id: AtomicUsize,
-    cache: AtomicPtr<Cache>,
+    /// `NONE` unless the id is a pool's.
+    cache: AtomicGuess,
+}
+
+impl Bucket {
+    const fn vacant() -> Self {
+        Self {
+            id: AtomicUsize::new(VACANT),
+            cache: AtomicGuess::none(),
+        }
+    }
 }
 
 const _: () = assert!(size_of::<Bucket>().is_power_of_two());
 
-static NO_BUCKETS: [Bucket; 1] = [Bucket {
-    id: AtomicUsize::new(VACANT),
-    cache: AtomicPtr::new(ptr::null_mut()),
-}];
+static NO_BUCKETS: [Bucket; 1] = [Bucket::vacant()];
 
 /// Open addressing, at most three quarters full.
 #[derive(Default)]
@@ -78,7 +83,7 @@ impl Index {
     pub fn with_room_for(caches: usize) -> Self {
         let buckets = (2 * caches).max(FIRST_BUCKETS).next_power_of_two();
         Self {
-            buckets: (0..buckets).map(|_| Bucket::default()).collect(),
+            buckets: (0..buckets).map(|_| Bucket::vacant()).collect(),
             used: 0,
         }
     }
@@ -100,16 +105,17 @@ impl Index {
         self.used < buckets / 4 * 3 && buckets <= (16 * caches).max(FIRST_BUCKETS)
     }
 
-    pub fn insert(&mut self, key: PoolKey, cache: &Cache) {
+    pub fn insert(&mut self, key: PoolKey, cache: Guess) {
         let (bucket, id) = key.probe(&self.buckets, |id| id <= REMOVED);
         self.used += usize::from(id == VACANT);
-        bucket.cache.store(ptr::from_ref(cache).cast_mut(), Relaxed);
+        bucket.cache.set(cache);
         bucket.id.store(key.id, Relaxed);
     }
 
     pub fn remove(&self, key: PoolKey) {
         if let Some(bucket) = key.find(self.buckets()) {
             bucket.id.store(REMOVED, Relaxed);
+            bucket.cache.set(Guess::NONE);
         }
     }
 }
@@ -132,22 +138,30 @@ impl Reader {
         }
     }
 
-    /// The cache that was inserted with this key. Unless it is `thorough`, it tries one bucket and may miss.
+    /// What is in the first bucket on this key's way, which may be another key's.
     ///
     /// # Safety
     ///
-    /// The index has not been dropped, and this thread did all its inserting.
+    /// The index has not been dropped.
     #[inline(always)]
-    pub unsafe fn get(self, key: PoolKey, thorough: bool) -> Option<NonNull<Cache>> {
-        // SAFETY: the buckets are alive, and the mask keeps the offset to one of them. `insert` stored a reference
-        // beside the id.
-        unsafe {
-            let mut bucket = &*self.buckets.byte_add(key.offset & self.mask);
-            if bucket.id.load(Relaxed) != key.id {
-                let len = self.mask / size_of::<Bucket>() + 1;
-                bucket = thorough.then(|| key.find(slice::from_raw_parts(self.buckets, len)))??;
-            }
-            Some(NonNull::new_unchecked(bucket.cache.load(Relaxed)))
-        }
+    pub unsafe fn guess(self, key: PoolKey) -> Guess {
+        // SAFETY: the buckets are alive, and the mask keeps the offset to one of them.
+        unsafe { &*self.buckets.byte_add(key.offset & self.mask) }
+            .cache
+            .get()
+    }
+
+    /// What was inserted with this key, or `NONE`.
+    ///
+    /// # Safety
+    ///
+    /// The index has not been dropped.
+    #[inline]
+    pub unsafe fn find(self, key: PoolKey) -> Guess {
+        let len = self.mask / size_of::<Bucket>() + 1;
+        // SAFETY: the buckets are alive, and the mask came from their number.
+        let buckets = unsafe { slice::from_raw_parts(self.buckets, len) };
+        key.find(buckets)
+            .map_or(Guess::NONE, |bucket| bucket.cache.get())
     }
 }

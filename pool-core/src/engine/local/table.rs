@@ -1,29 +1,27 @@
 //! How a thread finds its cache in a pool, and how the two part when either of them ends.
 //!
 //! The thread's [`Index`] has all its caches, by the pool's id. The [`favourites`] stand in front of it.
+//!
+//! Both hold [guesses](Guess), which are safe to follow because only a cache's own thread frees it, and first withdraws
+//! every guess of it. The favourites get theirs only from this file, and only of caches in the thread's table.
 
 use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
-use std::ptr::{self, NonNull};
+use std::ptr;
 use std::sync::{Arc, Weak};
 
 use super::favourites::{self, Place};
-
+use super::guess::Guess;
 use super::index::{Index, PoolKey, Reader};
 use crate::engine::cache::entry::Owner;
-use crate::engine::cache::stack::Cache;
-use crate::engine::node::header::{Node, OwnsNode};
+use crate::engine::cache::stack::{Cache, Purpose};
+use crate::engine::node::header::{Node, OwnsNode, Vtable};
 use crate::engine::policy::semaphore::ThreadKey;
 use crate::engine::sys::hint::rarely;
 use crate::engine::sys::process;
 use crate::engine::sys::sync::{Mutex, per_thread};
 use crate::engine::sys::unwind::Panics;
-
-/// A release that misses the favourite empties its place, and a cache takes the place at every so many of its own
-/// pushes. So a pool that is used for long becomes the favourite, while pools that take turns all miss, which the
-/// processor predicts. Fewer would promote sooner, and slow the pools that take turns.
-const PUSHES_PER_PROMOTION: u64 = 4096;
 
 /// A pool, as a thread with a cache in it sees it. It is called only on that thread.
 pub trait ExitHook {
@@ -33,16 +31,18 @@ pub trait ExitHook {
     fn unregister(&self, cache: Owner, panics: &mut Panics);
 }
 
-/// One thread's caches. Only that thread adds to it; a pool that ends removes its own registration.
+/// One thread's caches. Only that thread adds to it; a pool that ends retires its own cache.
 #[derive(Default)]
 struct Table {
     /// By the key's id.
     registrations: BTreeMap<usize, Registration>,
     /// Leads to exactly those caches.
     index: Index,
+    /// The caches of pools that have ended, which may still be favourites.
+    retired: Vec<Owner>,
 }
 
-// SAFETY: other threads only drop a registration, or the whole of a table that its thread has left. That lowers atomic
+// SAFETY: other threads only retire a cache, or drop the whole of a table that its thread has left. That lowers atomic
 // counts and may free memory; it uses no cache, object or pool.
 unsafe impl Send for Table {}
 
@@ -60,9 +60,6 @@ struct View {
     index: Cell<Reader>,
     /// The same, but empty during [`without_warm_path`].
     warm_index: Cell<Reader>,
-    /// What the index gave the last acquire, which the next release is likely to want. Only ever compared, until the
-    /// index gives the same again.
-    last_popped: Cell<NonNull<Cache>>,
     /// Above zero during [`without_warm_path`].
     suspensions: Cell<usize>,
 }
@@ -73,7 +70,7 @@ per_thread! {
     static VIEW: View = View {
         index: Cell::new(Reader::EMPTY),
         warm_index: Cell::new(Reader::EMPTY),
-        last_popped: Cell::new(NonNull::dangling()),
+
         suspensions: Cell::new(0),
     };
 }
@@ -91,7 +88,7 @@ pub fn thread_key() -> ThreadKey {
 /// Runs `work`, which must not unwind, with the warm path finding no cache.
 pub fn without_warm_path(work: impl FnOnce()) {
     VIEW.with(|view| {
-        favourites::forget_all();
+        favourites::forget(|_| true);
         view.suspensions.set(view.suspensions.get() + 1);
         view.show(view.index.get());
         work();
@@ -100,11 +97,13 @@ pub fn without_warm_path(work: impl FnOnce()) {
     });
 }
 
+fn is_suspended() -> bool {
+    VIEW.with(|view| view.suspensions.get() > 0)
+}
+
 impl View {
     fn show(&self, index: Reader) {
         self.index.set(index);
-        // A new cache may lie where a freed one did, and a pointer to that must not be used for it.
-        self.last_popped.set(NonNull::dangling());
         let is_suspended = self.suspensions.get() > 0;
         self.warm_index
             .set(if is_suspended { Reader::EMPTY } else { index });
@@ -113,18 +112,18 @@ impl View {
 
 /// A pool's side of its pairs with threads.
 pub struct Directory {
+    /// Its id is the pool's address, as in the labels of the caches.
     key: PoolKey,
-    /// By the table's address. The box's own address is the key's id.
+    /// By the table's address. Boxed, as it would take a pool into another cache line.
     tables: Box<Mutex<BTreeMap<usize, SharedTable>>>,
     pool: Weak<dyn ExitHook>,
 }
 
 impl Directory {
     pub fn new(pool: Weak<dyn ExitHook>) -> Self {
-        let tables = Box::new(Mutex::new(BTreeMap::new()));
         Self {
-            key: PoolKey::new((&raw const *tables).addr()),
-            tables,
+            key: PoolKey::new(pool.as_ptr().addr()),
+            tables: Box::new(Mutex::new(BTreeMap::new())),
             pool,
         }
     }
@@ -143,30 +142,30 @@ impl Directory {
                 return;
             }
             let (key, cache, pool) = (self.key, create(), self.pool.clone());
-            let address = Arc::as_ptr(table).addr();
+            let (address, guess) = (Arc::as_ptr(table).addr(), Guess::of(&cache));
             self.tables.lock().insert(address, Arc::clone(table));
             table.lock().insert(Registration { key, cache, pool });
-            // This may allocate, which a warm thread must not be the first to do.
-            self.lookup().promote(place);
+            if !is_suspended() {
+                place.promote(guess);
+            }
         });
     }
 }
 
-/// The id leaves every index before it can be reused.
+/// The id leaves every index before it can be reused. The cache waits for its thread, which may be reading its label.
 impl Drop for Directory {
     fn drop(&mut self) {
         let tables = std::mem::take(&mut *self.tables.lock());
         for shared in tables.values() {
             let mut table = shared.lock();
             table.index.remove(self.key);
-            table.registrations.remove(&self.key.id);
+            let ended = table.registrations.remove(&self.key.id);
+            table.retired.extend(ended.map(|ended| ended.cache));
             let is_own = |guard: &OnceCell<ThreadGuard>| {
                 guard.get().is_some_and(|own| Arc::ptr_eq(&own.0, shared))
             };
-            if !table.index.suits(table.registrations.len())
-                && GUARD.try_with(is_own).unwrap_or(false)
-            {
-                table.rebuild_index();
+            if GUARD.try_with(is_own).unwrap_or(false) {
+                table.tidy();
             }
         }
     }
@@ -175,23 +174,79 @@ impl Drop for Directory {
 /// Only the table's thread calls these.
 impl Table {
     fn insert(&mut self, new: Registration) {
-        if !self.index.suits(self.registrations.len() + 1) {
-            self.rebuild_index();
-        }
-        self.index.insert(new.key, &new.cache);
+        self.tidy();
+        self.index.insert(new.key, Guess::of(&new.cache));
         self.registrations.insert(new.key.id, new);
         VIEW.with(|view| view.show(self.index.reader()));
     }
 
-    /// Leaves room for one more.
+    /// Frees the retired caches, and leaves the index with room for one more.
+    fn tidy(&mut self) {
+        for cache in std::mem::take(&mut self.retired) {
+            favourites::forget(|favourite| favourite == Guess::of(&cache));
+        }
+        if !self.index.suits(self.registrations.len() + 1) {
+            self.rebuild_index();
+        }
+    }
+
     fn rebuild_index(&mut self) {
         let mut index = Index::with_room_for(self.registrations.len() + 1);
         for known in self.registrations.values() {
-            index.insert(known.key, &known.cache);
+            index.insert(known.key, Guess::of(&known.cache));
         }
         // Must outlive the view of it.
         let _replaced = std::mem::replace(&mut self.index, index);
         VIEW.with(|view| view.show(self.index.reader()));
+    }
+}
+
+/// Where a guess is read.
+enum Source {
+    AcquireFavourite(Place),
+    ReleaseFavourite(Place),
+    /// May miss a cache that exists.
+    FirstBucket(PoolKey),
+    Index(PoolKey),
+}
+
+impl Source {
+    /// The calling thread's cache in `pool`, if this leads to it. It may instead be a retired one, which is shut.
+    #[inline(always)]
+    fn cache(&self, pool: *const Vtable, purpose: Purpose) -> Option<&Cache> {
+        // SAFETY: this thread updates its view before it drops an index, and withdraws every guess of a cache before it
+        // frees that. It does so only in `tidy` and at its exit, and only `with_cache` runs code that could come there
+        // while it has the result. That one borrows the directory, so its cache is not retired.
+        unsafe {
+            let guess = match *self {
+                Self::AcquireFavourite(place) => place.for_acquire(),
+                Self::ReleaseFavourite(place) => place.for_release(),
+                Self::FirstBucket(key) => VIEW.with(|view| view.warm_index.get()).guess(key),
+                Self::Index(key) => VIEW.with(|view| view.index.get()).find(key),
+            };
+            guess.confirm(pool, purpose)
+        }
+    }
+}
+
+/// The first try of an acquire. It fails for a pool that has a hook at acquire, and for null.
+#[inline(always)]
+pub fn pop_favourite(place: Place, pool: *const Vtable) -> Option<Node> {
+    let favourite = Source::AcquireFavourite(place);
+    let Some(cache) = favourite.cache(pool, Purpose::BarePop) else {
+        rarely();
+        return None;
+    };
+    cache.pop()
+}
+
+/// The first try of a release.
+#[inline(always)]
+pub fn push_favourite<T, O: OwnsNode>(place: Place, object: O, heap_bytes: usize) -> Result<(), O> {
+    let pool = object.node().pool().as_ptr();
+    match Source::ReleaseFavourite(place).cache(pool, Purpose::Any) {
+        Some(cache) => cache.push(object, size_of::<T>(), heap_bytes),
+        None => Err(object),
     }
 }
 
@@ -201,26 +256,38 @@ impl Table {
 pub struct Lookup<'a>(PoolKey, PhantomData<&'a Directory>);
 
 impl Lookup<'_> {
-    /// The warm path of an acquire that the favourite could not serve.
+    /// The warm path of an acquire. The node is of `pool`, whose address the caller has sooner than the key.
     #[inline(always)]
-    pub fn pop(self) -> Option<Node> {
-        self.lend(false, |cache| {
-            let cache = cache?;
-            VIEW.with(|view| view.last_popped.set(cache.into()));
-            cache.pop()
-        })
+    pub fn pop(self, place: Place, pool: &Vtable, purpose: Purpose) -> Option<Node> {
+        let (favourite, bucket) = (Source::AcquireFavourite(place), Source::FirstBucket(self.0));
+        let cache = match favourite.cache(pool, purpose) {
+            Some(cache) => cache,
+            None => {
+                rarely();
+                if place.for_acquire() != Guess::NONE {
+                    // The favourite may be this very pool, with a hook.
+                    if purpose == Purpose::BarePop {
+                        return None;
+                    }
+                    place.empty();
+                }
+                let cache = bucket.cache(pool, purpose)?;
+                place.note_acquire(Guess::of(cache));
+                cache
+            }
+        };
+        cache.pop()
     }
 
-    /// The warm path of a release that the favourite could not serve. The pool may end as soon as the object is in
-    /// the cache, so that must be the last step, here and in `push_slowly`.
+    /// The warm path of a release that the favourite could not serve.
     #[inline(always)]
     pub fn push<T, O: OwnsNode>(self, place: Place, object: O, heap_bytes: usize) -> Result<(), O> {
-        self.lend(false, |cache| match cache.map(sooner) {
-            Some(cache) if favourites::is_empty(place) && !is_due_for_promotion(cache) => {
-                cache.push(object, size_of::<T>(), heap_bytes)
-            }
-            _ => Err(object),
-        })
+        let bucket = Source::FirstBucket(self.0);
+        let Some(cache) = bucket.cache(object.node().pool().as_ptr(), Purpose::Any) else {
+            return Err(object);
+        };
+        place.note_release(Guess::of(cache));
+        cache.push(object, size_of::<T>(), heap_bytes)
     }
 
     /// What `push` can miss, and still needs no lock.
@@ -235,71 +302,17 @@ impl Lookup<'_> {
             let Some(cache) = cache else {
                 return Err(object);
             };
-            if !favourites::is(place, cache) {
-                favourites::forget(place);
-                if is_due_for_promotion(cache) {
-                    self.promote(place);
-                }
+            if !is_suspended() {
+                place.note_release(Guess::of(cache));
             }
             cache.push_fenced_or_not(object, size_of::<T>(), heap_bytes)
         })
     }
 
-    #[cold]
-    fn promote(self, place: Place) {
-        let own = |guard: &OnceCell<ThreadGuard>| {
-            let table = guard.get()?.0.lock();
-            Some(table.registrations.get(&self.0.id)?.cache.clone())
-        };
-        if let (0, Ok(Some(cache))) = (
-            VIEW.with(|view| view.suspensions.get()),
-            GUARD.try_with(own),
-        ) {
-            favourites::set(place, cache);
-        }
-    }
-
     #[inline]
     pub fn with_cache<R>(self, work: impl FnOnce(Option<&Cache>) -> R) -> R {
-        self.lend(true, work)
+        work(Source::Index(self.0).cache(ptr::without_provenance(self.0.id), Purpose::Any))
     }
-
-    /// Unless it is `thorough`, it may miss a cache that exists.
-    #[inline(always)]
-    fn lend<R>(self, thorough: bool, work: impl FnOnce(Option<&Cache>) -> R) -> R {
-        let index = VIEW.with(|view| {
-            if thorough {
-                &view.index
-            } else {
-                &view.warm_index
-            }
-            .get()
-        });
-        // SAFETY: this thread does all the inserting, and updates its view before it drops an index. The id is of a live
-        // directory, so the cache is that of this thread's registration with it. That ends only with the directory, which
-        // is borrowed, or with the thread, which is here. Only a successful push can end that borrow early, by giving away
-        // the node that keeps the pool alive; `push` and `push_slowly` touch the cache no more after it.
-        work(unsafe { index.get(self.0, thorough).map(|cache| cache.as_ref()) })
-    }
-}
-
-#[inline(always)]
-fn is_due_for_promotion(cache: &Cache) -> bool {
-    cache.pushes().is_multiple_of(PUSHES_PER_PROMOTION)
-}
-
-/// The same cache. If it is the one last popped from, the processor has its address long before the index confirms it.
-#[inline(always)]
-fn sooner(cache: &Cache) -> &Cache {
-    let last = VIEW.with(|view| view.last_popped.get());
-    if last == NonNull::from(cache) {
-        // SAFETY: the pointer came from the index since the last insertion, so it is to this very cache.
-        return unsafe { last.as_ref() };
-    }
-    rarely();
-    // So that releases in another order all miss, which the processor predicts.
-    VIEW.with(|view| view.last_popped.set(NonNull::dangling()));
-    cache
 }
 
 /// Returns the thread's caches to their pools when it exits.
@@ -315,7 +328,7 @@ impl Drop for ThreadGuard {
     fn drop(&mut self) {
         // Destructors that run after this one find no cache, and use the depots. Only loom can fail here.
         let _ = VIEW.try_with(|view| view.show(Reader::EMPTY));
-        favourites::forget_all();
+        favourites::forget(|_| true);
         if process::is_exiting() {
             return;
         }

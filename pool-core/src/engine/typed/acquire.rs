@@ -1,7 +1,7 @@
 //! Handing out objects.
 
 use std::marker::PhantomData;
-use std::ptr::NonNull;
+
 use std::sync::Arc;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
@@ -13,21 +13,13 @@ use super::handle::Handle;
 use super::hooks::Place;
 use super::lease::Lease;
 use super::object::Object;
+use crate::engine::cache::stack::Purpose;
 use crate::engine::central::admission::{Admitted, Wait};
-use crate::engine::local::{favourites, nesting};
+use crate::engine::local::{nesting, table};
 use crate::engine::node::header::{Node, OwnsNode};
 use crate::engine::policy::wait_queue::{WaitKey, Waiter};
 use crate::engine::sys::sync;
 use crate::engine::sys::unwind::Panics;
-
-/// The warm path of an acquire.
-#[inline(always)]
-fn pop<T>(place: Place, core: Option<&Core<T>>) -> Option<Lease<T>> {
-    let node = favourites::pop(place, core.map(|core| &core.vtable))?;
-    debug_assert!(core.is_some_and(|core| node.pool() == NonNull::from(core).cast()));
-    // SAFETY: the cache's label is this pool's. For what a pool's caches hold, see `Core::central`.
-    Some(Lease::new(unsafe { Object::from_node(node) }))
-}
 
 /// Leads to a pool that is never dropped, with one load less than a `OnceLock` would take.
 pub struct StaticHandle<T> {
@@ -53,34 +45,52 @@ impl<T: 'static> StaticHandle<T> {
 
     #[inline(always)]
     pub fn acquire_fast(&self) -> Option<Lease<T>> {
-        // SAFETY: the pointer is null, or to a pool that lives for ever.
-        pop(Place::of::<T>(0), unsafe {
-            self.core.load(Acquire).as_ref()
-        })
+        let node = table::pop_favourite(Place::of::<T>(0), self.core.load(Acquire).cast())?;
+        // SAFETY: the cache's label is this pool's. For what a pool's caches hold, see `Core::central`.
+        Some(Lease::new(unsafe { Object::from_node(node) }))
     }
 }
 
 impl<T: 'static> Handle<T> {
+    /// The warm path for a pool with no hook at acquire. It is small enough to inline.
     #[inline(always)]
     pub fn acquire_fast(&self) -> Option<Lease<T>> {
-        self.acquire_at(Place::of::<T>(0))
+        self.pop(Place::of::<T>(0), Purpose::BarePop)
+            .map(Lease::new)
     }
 
-    /// For a pool whose reset names a place of its own.
+    /// For a pool whose reset names a place of its own. As a closure, a constant stays one in `acquire_missed`.
     #[inline(always)]
-    pub fn acquire_at(&self, place: Place) -> Option<Lease<T>> {
-        pop(place, Some(&self.core))
+    pub fn acquire_at(&self, place: impl Fn() -> Place) -> Lease<T> {
+        match self.pop(place(), Purpose::BarePop) {
+            Some(object) => Lease::new(object),
+            None => self.acquire_missed(place),
+        }
     }
 
-    /// The rest of the warm path, for a pool that has a hook at acquire or shares its type with another.
+    /// The warm path for any pool.
     #[inline(always)]
     pub fn acquire_warm(&self) -> Option<Lease<T>> {
-        let node = self.core.directory.lookup().pop()?;
-        // SAFETY: the cache is this pool's. For what it holds, see `Core::central`.
-        match self.validate(unsafe { Object::from_node(node) }) {
+        self.acquire_warm_at(Place::of::<T>(0))
+    }
+
+    #[inline(always)]
+    fn acquire_warm_at(&self, place: Place) -> Option<Lease<T>> {
+        match self.validate(self.pop(place, Purpose::Any)?) {
             Ok(object) => Some(self.run_on_acquire(object)),
             Err(invalid) => self.core.reject(invalid, || None),
         }
+    }
+
+    #[inline(always)]
+    fn pop(&self, place: Place, purpose: Purpose) -> Option<Object<T>> {
+        let node = self
+            .core
+            .directory
+            .lookup()
+            .pop(place, &self.core.vtable, purpose)?;
+        // SAFETY: the cache's label is this pool's. For what a pool's caches hold, see `Core::central`.
+        Some(unsafe { Object::from_node(node) })
     }
 
     /// What `acquire_warm` can miss in this thread's cache, and still needs no lock. For a pool with no `validate`.
@@ -94,7 +104,15 @@ impl<T: 'static> Handle<T> {
     /// Waits at `max_live` for as long as it takes.
     #[inline(always)]
     pub fn acquire(&self) -> Lease<T> {
-        self.acquire_warm().unwrap_or_else(|| self.acquire_slow())
+        self.acquire_at(|| Place::of::<T>(0))
+    }
+
+    /// Still the warm path, for a pool that has a hook at acquire.
+    #[cold]
+    #[inline(never)]
+    fn acquire_missed(&self, place: impl Fn() -> Place) -> Lease<T> {
+        self.acquire_warm_at(place())
+            .unwrap_or_else(|| self.acquire_slow())
     }
 
     #[cold]

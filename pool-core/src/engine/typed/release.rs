@@ -9,29 +9,28 @@ use crate::engine::node::header::{Disposal, OwnsNode};
 use crate::engine::sys::process;
 use crate::engine::sys::unwind::{Panics, Payload};
 
-/// Pushes the object to this thread's cache, with no lock. `THOROUGH` includes what the warm path leaves out.
+/// Pushes the object to this thread's cache, with no lock. With no `place`, it includes what the warm path leaves out.
 #[inline(always)]
-fn cache<T: 'static, const THOROUGH: bool>(
+fn cache<T: 'static>(
     object: Object<T>,
     heap_bytes: usize,
+    place: Option<Place>,
 ) -> Result<(), Object<T>> {
     // SAFETY: the object keeps its pool alive until it is in the cache. Another thread may then destroy it and so end the
-    // pool, but a push is the look-up's last use of either, and a `Cache` may be freed while it is borrowed.
+    // pool, but a push is the look-up's last use of either.
     let core = unsafe { object.core_ptr().as_ref() };
     let lookup = core.directory.lookup();
-    if THOROUGH {
-        lookup.push_slowly::<T, _>(core.hooks.reset.place(), object, heap_bytes)
-    } else {
-        // A constant is faster, and a pool that has another place still gets promoted there.
-        lookup.push::<T, _>(Place::of::<T>(0), object, heap_bytes)
+    match place {
+        Some(place) => lookup.push::<T, _>(place, object, heap_bytes),
+        None => lookup.push_slowly::<T, _>(core.hooks.reset.place(), object, heap_bytes),
     }
 }
 
 /// Still the warm path, for a pool that takes turns with another of its type.
 #[cold]
 #[inline(never)]
-pub fn finish_unfavoured<T: 'static>(object: Object<T>, heap_bytes: usize) {
-    if let Err(object) = cache::<T, false>(object, heap_bytes) {
+pub fn finish_unfavoured<T: 'static>(object: Object<T>, heap_bytes: usize, place: Place) {
+    if let Err(object) = cache(object, heap_bytes, Some(place)) {
         finish_unpushed(object, heap_bytes);
     }
 }
@@ -39,7 +38,7 @@ pub fn finish_unfavoured<T: 'static>(object: Object<T>, heap_bytes: usize) {
 #[cold]
 #[inline(never)]
 fn finish_unpushed<T: 'static>(object: Object<T>, heap_bytes: usize) {
-    if let Err(object) = cache::<T, true>(object, heap_bytes) {
+    if let Err(object) = cache(object, heap_bytes, None) {
         let size = size_of::<T>();
         nesting::nested(|panics| settle(object, Verdict::Keep { size, heap_bytes }, panics));
     }
@@ -92,7 +91,7 @@ fn keep_or_reject<T: 'static>(object: Object<T>, heap_bytes: Option<usize>, pani
     let Some(heap_bytes) = heap_bytes else {
         return settle(object, Verdict::Rejected, panics);
     };
-    if let Err(object) = cache::<T, true>(object, heap_bytes) {
+    if let Err(object) = cache(object, heap_bytes, None) {
         let size = size_of::<T>();
         settle(object, Verdict::Keep { size, heap_bytes }, panics);
     }

@@ -6,8 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::hooks::{Hooks, OnRelease, Reset};
 use super::object::{Object, Routine};
 use super::release;
-use crate::engine::local::favourites;
-use crate::engine::local::nesting;
+use crate::engine::local::{nesting, table};
 use crate::engine::node::header::{Disposal, OwnsNode};
 use crate::engine::sys::unwind::Payload;
 
@@ -85,8 +84,8 @@ unsafe fn reset_and_push<T: 'static, R: Reset<T>, const ASKS: bool>(mut object: 
         (Ok(outcome), _) => return release::finish_recycled(object, outcome),
         (Err(payload), _) => return release::finish_panicked(object, payload),
     };
-    if let Err(object) = favourites::push::<T, _>(place, object, heap_bytes) {
-        release::finish_unfavoured(object, heap_bytes);
+    if let Err(object) = table::push_favourite::<T, _>(place, object, heap_bytes) {
+        release::finish_unfavoured(object, heap_bytes, place);
     }
 }
 
