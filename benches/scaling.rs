@@ -2,6 +2,7 @@
 
 mod common;
 
+use std::cell::Cell;
 use std::collections::{HashMap, VecDeque};
 use std::hint::black_box;
 use std::pin::Pin;
@@ -16,7 +17,7 @@ use common::homemade::Homemade;
 use common::objects::Bullet;
 use common::opool::Allocator;
 use common::paired::{Contender, compare};
-use common::patterns::{BURST, in_random_turn, on_threads, sources_in_random_turn};
+use common::patterns::{BURST, choose, in_random_turn, on_threads, sources_in_random_turn};
 use common::source::{Floor, Source, guarded, reset_by_hand};
 
 const SHORT: Duration = Duration::from_millis(1);
@@ -111,13 +112,21 @@ fn several_pools() {
             })
         };
         let only = &pools[0];
+        let choices = Cell::new(1);
+        let either = || {
+            let mut random = choices.get();
+            let pool = &pools[choose(&mut random, 2)];
+            choices.set(random);
+            pool.acquire()
+        };
         let mut stacks = [(); 2].map(|()| Floor::<Bullet>::default());
         let peers = [(); 2].map(|()| opool::LocalPool::<_, Bullet>::new(8, Allocator));
         let (mut random, mut peers_random) = (1, 1);
         rounds.race([
-            in_turn("one", &pools[..1]),
-            Pattern::OneAtATime.with("one, with no random choice", guarded(|| only.acquire())),
+            Pattern::OneAtATime.with("one", guarded(|| only.acquire())),
+            in_turn("one, chosen at random", &pools[..1]),
             in_turn("two in random turn", &pools[..2]),
+            Pattern::Bursts(BURST).with("two, mixed in bursts of 1,000", guarded(either)),
             in_turn("256 in random turn", &pools),
             Contender::new("two of opool, local", BURST, || {
                 peers_random = in_random_turn(&peers, opool::LocalPool::get, peers_random);

@@ -35,7 +35,7 @@ pub fn burst<S: Source>(source: &mut S, held: &mut Vec<S::Guard>, size: usize) {
 
 /// A linear congruential generator, whose high bits choose a number below `count`.
 #[inline(always)]
-fn choose(random: &mut u32, count: usize) -> usize {
+pub fn choose(random: &mut u32, count: usize) -> usize {
     *random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
     ((u64::from(*random) * count as u64) >> 32) as usize
 }
