@@ -115,7 +115,18 @@ fn a_thread_keeps_little_of_the_pools_that_another_drops_and_only_until_it_meets
     let left = bytes_left_by(|| {
         let asleep = bytes_left_by(|| {
             let pools: Vec<_> = (0..COUNT).map(|_| Pool::<Particle>::new()).collect();
-            pools.iter().for_each(|pool| sleeper.cycle(pool, 100));
+            let (stocked, emptied) = pools.split_at(COUNT / 2);
+            stocked.iter().for_each(|pool| sleeper.cycle(pool, 100));
+            // The drop of these has no reason to reach into the cache.
+            for pool in emptied {
+                sleeper.cycle(pool, 100);
+                let pool = pool.clone();
+                sleeper.run(move || {
+                    hold(&pool, 100)
+                        .into_iter()
+                        .for_each(|it| _ = Pooled::detach(it))
+                });
+            }
         });
         assert!(asleep < COUNT * 300);
         sleeper.cycle(&Pool::<Particle>::new(), 1);

@@ -13,7 +13,7 @@ use crate::engine::sys::barrier;
 /// The most bytes that a cache holds. It leaves room to add an object's size and heap with no overflow.
 const MOST_BYTES: usize = usize::MAX / 4;
 
-/// The only way to a [`Cache`]. It is neither `Send` nor `Sync`, so it stays on one thread.
+/// Keeps a [`Cache`] allocated for its thread. It is neither `Send` nor `Sync`, as no other thread may use it.
 pub struct Owner(Arc<Cache>);
 
 impl Deref for Owner {
@@ -181,10 +181,9 @@ impl CacheEntry {
 impl Drop for CacheEntry {
     fn drop(&mut self) {
         self.shut();
-        if self.is_still {
-            // SAFETY: the cache is still, and every other use of the slots borrows the entry.
-            unsafe { self.stack().replace_slots(Vec::new()) };
-        }
+        // SAFETY: the gates are shut, and no push or pop is under way when an entry is dropped: see `CacheSet`. Every other
+        // use of the slots borrows the entry.
+        unsafe { self.stack().replace_slots(Vec::new()) };
     }
 }
 

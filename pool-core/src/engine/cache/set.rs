@@ -7,6 +7,8 @@ use super::stack::{Cache, Label};
 use crate::engine::policy::amount::Amount;
 use crate::engine::sys::sync::fence;
 
+/// It drops an entry only once that is drained, or with the pool. A pop needs a handle and a push an object, and those
+/// keep the pool alive, so none is under way then.
 #[derive(Default)]
 pub struct CacheSet {
     /// Each at its cache's `position`.

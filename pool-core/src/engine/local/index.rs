@@ -71,12 +71,23 @@ const _: () = assert!(size_of::<Bucket>().is_power_of_two());
 static NO_BUCKETS: [Bucket; 1] = [Bucket::vacant()];
 
 /// Open addressing, at most three quarters full.
-#[derive(Default)]
 pub struct Index {
     /// None, or a power of two. They move only when the index is dropped.
     buckets: Vec<Bucket>,
     /// How many are not vacant.
     used: usize,
+    /// This copy of the crate's `NONE`. Another copy may be the one to remove a pool, and then be unloaded.
+    none: Guess,
+}
+
+impl Default for Index {
+    fn default() -> Self {
+        Self {
+            buckets: Vec::new(),
+            used: 0,
+            none: Guess::NONE,
+        }
+    }
 }
 
 impl Index {
@@ -84,7 +95,7 @@ impl Index {
         let buckets = (2 * caches).max(FIRST_BUCKETS).next_power_of_two();
         Self {
             buckets: (0..buckets).map(|_| Bucket::vacant()).collect(),
-            used: 0,
+            ..Self::default()
         }
     }
 
@@ -115,7 +126,7 @@ impl Index {
     pub fn remove(&self, key: PoolKey) {
         if let Some(bucket) = key.find(self.buckets()) {
             bucket.id.store(REMOVED, Relaxed);
-            bucket.cache.set(Guess::NONE);
+            bucket.cache.set(self.none);
         }
     }
 }

@@ -2,8 +2,8 @@
 //!
 //! The thread's [`Index`] has all its caches, by the pool's id. The [`favourites`] stand in front of it.
 //!
-//! Both hold [guesses](Guess), which are safe to follow because only a cache's own thread frees it, and first withdraws
-//! every guess of it. The favourites get theirs only from this file, and only of caches in the thread's table.
+//! Both hold [guesses](Guess), which are safe to follow because a cache stays allocated until its own thread has
+//! withdrawn every guess of it. The favourites get theirs only from this file, and only of caches in the thread's table.
 
 use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
@@ -211,12 +211,14 @@ enum Source {
 }
 
 impl Source {
-    /// The calling thread's cache in `pool`, if this leads to it. It may instead be a retired one, which is shut.
+    /// The calling thread's cache in `pool`, if this leads to it. It may instead be a retired one, which is shut,
+    /// so every node that is popped from the result is of `pool`.
     #[inline(always)]
     fn cache(&self, pool: *const Vtable, purpose: Purpose) -> Option<&Cache> {
         // SAFETY: this thread updates its view before it drops an index, and withdraws every guess of a cache before it
         // frees that. It does so only in `tidy` and at its exit, and only `with_cache` runs code that could come there
-        // while it has the result. That one borrows the directory, so its cache is not retired.
+        // while it has the result. That one borrows the directory, so its cache is not retired until a push has given away
+        // the pool's last object, and `push_slowly` runs nothing after its push.
         unsafe {
             let guess = match *self {
                 Self::AcquireFavourite(place) => place.for_acquire(),
@@ -229,7 +231,7 @@ impl Source {
     }
 }
 
-/// The first try of an acquire. It fails for a pool that has a hook at acquire, and for null.
+/// The first try of an acquire. The node is of `pool`. It fails for a pool that has a hook at acquire, and for null.
 #[inline(always)]
 pub fn pop_favourite(place: Place, pool: *const Vtable) -> Option<Node> {
     let favourite = Source::AcquireFavourite(place);
@@ -277,6 +279,18 @@ impl Lookup<'_> {
             }
         };
         cache.pop()
+    }
+
+    /// What `pop` can miss, and still needs no lock.
+    #[inline]
+    pub fn pop_slowly(self, place: Place) -> Option<Node> {
+        self.with_cache(|cache| {
+            let cache = cache?;
+            if place.for_acquire() != Guess::of(cache) && !is_suspended() {
+                place.note_acquire(Guess::of(cache));
+            }
+            cache.pop_fenced_or_not()
+        })
     }
 
     /// The warm path of a release that the favourite could not serve.

@@ -45,8 +45,10 @@ impl<T: 'static> StaticHandle<T> {
 
     #[inline(always)]
     pub fn acquire_fast(&self) -> Option<Lease<T>> {
-        let node = table::pop_favourite(Place::of::<T>(0), self.core.load(Acquire).cast())?;
-        // SAFETY: the cache's label is this pool's. For what a pool's caches hold, see `Core::central`.
+        let pool = self.core.load(Acquire).cast();
+        let node = table::pop_favourite(Place::of::<T>(0), pool)?;
+        debug_assert!(node.pool().as_ptr() == pool);
+        // SAFETY: the node is of the pool that was asked for, which is a `Core<T>`.
         Some(Lease::new(unsafe { Object::from_node(node) }))
     }
 }
@@ -84,12 +86,10 @@ impl<T: 'static> Handle<T> {
 
     #[inline(always)]
     fn pop(&self, place: Place, purpose: Purpose) -> Option<Object<T>> {
-        let node = self
-            .core
-            .directory
-            .lookup()
-            .pop(place, &self.core.vtable, purpose)?;
-        // SAFETY: the cache's label is this pool's. For what a pool's caches hold, see `Core::central`.
+        let core = &*self.core;
+        let node = core.directory.lookup().pop(place, &core.vtable, purpose)?;
+        debug_assert!(std::ptr::eq(node.pool().as_ptr(), &core.vtable));
+        // SAFETY: the node is of the pool that was asked for, which is a `Core<T>`.
         Some(unsafe { Object::from_node(node) })
     }
 
@@ -107,7 +107,7 @@ impl<T: 'static> Handle<T> {
         self.acquire_at(|| Place::of::<T>(0))
     }
 
-    /// Still the warm path, for a pool that has a hook at acquire.
+    /// Still the warm path, for a pool that has a hook at acquire, or that finds another in its place.
     #[cold]
     #[inline(never)]
     fn acquire_missed(&self, place: impl Fn() -> Place) -> Lease<T> {
@@ -199,7 +199,7 @@ impl<T: 'static> Handle<T> {
 
     fn pop_thoroughly(&self) -> Option<Node> {
         let lookup = self.core.directory.lookup();
-        lookup.with_cache(|cache| cache?.pop_fenced_or_not())
+        lookup.pop_slowly(self.core.hooks.reset.place())
     }
 
     /// With a `waiter`, it joins the queue if it is not admitted. See [`Wait`].

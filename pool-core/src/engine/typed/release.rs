@@ -26,7 +26,7 @@ fn cache<T: 'static>(
     }
 }
 
-/// Still the warm path, for a pool that takes turns with another of its type.
+/// Still the warm path, for an object of another pool than the last acquire of its type.
 #[cold]
 #[inline(never)]
 pub fn finish_unfavoured<T: 'static>(object: Object<T>, heap_bytes: usize, place: Place) {
