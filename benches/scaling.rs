@@ -249,6 +249,7 @@ fn threads() {
         ("8 threads, `max_live`", 8, Some(100_000)),
     ];
     for (name, size) in [
+        ("threads, one at a time", 1),
         ("threads, bursts of 100", 100),
         ("threads, bursts of 1,000", BURST),
     ] {

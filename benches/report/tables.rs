@@ -23,7 +23,11 @@ pub fn all() -> Result<Vec<(&'static str, String)>, String> {
         ("hitches", paired(&["slowest tick"])?),
         (
             "threads",
-            paired(&["threads, bursts of 100", "threads, bursts of 1,000"])?,
+            paired(&[
+                "threads, one at a time",
+                "threads, bursts of 100",
+                "threads, bursts of 1,000",
+            ])?,
         ),
         ("objects", paired(&[bursts, in_random_order].concat())?),
         (
