@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 
 use crate::engine::node::header::{Header, Node, OwnsNode, Vtable};
 use crate::engine::sys::barrier;
-use crate::engine::sys::hint::{prefetch, rarely};
+use crate::engine::sys::hint::rarely;
 use crate::engine::sys::sync::{
     AtomicBool, AtomicPtr, AtomicU64, AtomicUsize, Cell, UnsafeCell, fence, yield_now,
 };
@@ -21,10 +21,6 @@ use crate::engine::sys::sync::{
 const BUSY: usize = 1;
 
 const _: () = assert!(align_of::<Slot>() > BUSY);
-
-/// A pop prefetches the value that is this many objects further down, as in a long burst that has left the processor's
-/// caches. With fewer, it would arrive late.
-const LOOK_AHEAD: usize = 32;
 
 /// How the owner fences. Each kind has gates of its own, so an attempt of the wrong kind simply finds them shut.
 #[derive(Clone, Copy, PartialEq)]
@@ -233,13 +229,7 @@ impl Cache {
         stack.debug_assert_is_slot(top.wrapping_sub(1));
         // SAFETY: the gate was open while we were busy, so the slots are as `open` and our own pushes left them. Those above
         // the floor own their nodes, and the store below takes the top one's from it.
-        let node = unsafe {
-            if top.addr() - floor > LOOK_AHEAD * size_of::<Slot>() {
-                rarely();
-                prefetch((*top.sub(LOOK_AHEAD)).node.get().as_ptr().wrapping_add(1));
-            }
-            Node::from_raw((*top).node.get())
-        };
+        let node = unsafe { Node::from_raw((*top).node.get()) };
         stack.top.store(top.wrapping_sub(1), Release);
         Some(node)
     }
