@@ -69,9 +69,11 @@ fn the_serde_impls_come_without_the_in_place_derive() {
 }
 
 #[test]
-fn a_dynamic_library_with_its_own_copy_of_the_crate_can_use_a_pool() {
+fn a_dynamic_library_with_its_own_copy_of_the_crate_can_use_and_end_a_pool() {
     run(cargo("build").args(["--package=fixture-plugin", "--package=fixture-plugin-host"]));
-    run(Command::new(scratch_dir().join("debug/plugin-host")).arg("share"));
+    for scenario in ["share", "unload"] {
+        run(Command::new(scratch_dir().join("debug/plugin-host")).arg(scenario));
+    }
 }
 
 #[test]

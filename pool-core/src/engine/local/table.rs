@@ -70,7 +70,6 @@ per_thread! {
     static VIEW: View = View {
         index: Cell::new(Reader::EMPTY),
         warm_index: Cell::new(Reader::EMPTY),
-
         suspensions: Cell::new(0),
     };
 }
@@ -359,5 +358,60 @@ impl Drop for ThreadGuard {
             }
         }
         panics.dismiss();
+    }
+}
+
+#[cfg(all(test, not(pool_core_loom)))]
+mod tests {
+    use super::*;
+    use crate::engine::cache::set::CacheSet;
+    use crate::engine::cache::stack::Label;
+
+    /// A pool with no objects, which starts with its vtable as a real one does.
+    #[repr(C)]
+    struct Empty(Vtable, Directory);
+
+    impl ExitHook for Empty {
+        fn directory(&self) -> &Directory {
+            &self.1
+        }
+
+        fn unregister(&self, _: Owner, _: &mut Panics) {}
+    }
+
+    #[allow(clippy::arc_with_non_send_sync, reason = "a directory takes a `Weak`")]
+    fn registered_at(place: Place) -> Arc<Empty> {
+        let vtable = Vtable {
+            release: |_| {},
+            dispose: |_, _, _| {},
+        };
+        let pool =
+            Arc::new_cyclic(|this: &Weak<Empty>| Empty(vtable, Directory::new(this.clone())));
+        let create = || CacheSet::default().add(Label::new(&pool.0, false), 0);
+        pool.1.register(place, create);
+        pool
+    }
+
+    #[test]
+    fn a_cache_that_only_probing_finds_becomes_a_favourite_again() {
+        let place = Place::of::<u8>(0);
+        let pool = registered_at(place);
+        let cache = place.for_acquire();
+        place.empty();
+        for _ in 0..2000 {
+            assert!(pool.1.lookup().pop_slowly(place).is_none());
+        }
+        assert_eq!(place.for_acquire(), cache);
+        assert_ne!(cache, Guess::NONE);
+    }
+
+    #[test]
+    fn a_pool_that_ends_withdraws_only_its_own_favourites() {
+        let places = [0, 1].map(Place::of::<u8>);
+        let [ended, _kept] = places.map(registered_at);
+        drop(ended);
+        let is_empty =
+            |place: Place| [place.for_acquire(), place.for_release()] == [Guess::NONE; 2];
+        assert_eq!(places.map(is_empty), [true, false]);
     }
 }
