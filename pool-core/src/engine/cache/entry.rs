@@ -181,8 +181,8 @@ impl CacheEntry {
 impl Drop for CacheEntry {
     fn drop(&mut self) {
         self.shut();
-        // SAFETY: the gates are shut, and no push or pop is under way when an entry is dropped: see `CacheSet`. Every other
-        // use of the slots borrows the entry.
+        // SAFETY: the gates are shut, and `CacheSet` drops an entry only after its last push and pop, so the cache is still.
+        // Every other use of the slots borrows the entry.
         unsafe { self.stack().replace_slots(Vec::new()) };
     }
 }

@@ -1,7 +1,6 @@
 //! Handing out objects.
 
 use std::marker::PhantomData;
-
 use std::sync::Arc;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
@@ -54,11 +53,11 @@ impl<T: 'static> StaticHandle<T> {
 }
 
 impl<T: 'static> Handle<T> {
-    /// The warm path for a pool with no hook at acquire. It is small enough to inline.
+    /// The first try, for a caller that goes on with `acquire_warm`. It is small enough to inline.
     #[inline(always)]
     pub fn acquire_fast(&self) -> Option<Lease<T>> {
-        self.pop(Place::of::<T>(0), Purpose::BarePop)
-            .map(Lease::new)
+        let node = table::pop_favourite(Place::of::<T>(0), &self.core.vtable)?;
+        Some(Lease::new(Object::of_pool(&self.core, node)))
     }
 
     /// For a pool whose reset names a place of its own. As a closure, a constant stays one in `acquire_missed`.

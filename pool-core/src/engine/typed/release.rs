@@ -5,24 +5,33 @@ use super::object::Object;
 use crate::engine::central::population::Verdict;
 use crate::engine::local::nesting;
 use crate::engine::node::header::{Disposal, OwnsNode};
-
 use crate::engine::sys::process;
 use crate::engine::sys::unwind::{Panics, Payload};
 
-/// Pushes the object to this thread's cache, with no lock. With no `place`, it includes what the warm path leaves out.
+/// How hard a release looks for its thread's cache.
+enum Search {
+    /// The warm path, for a pool with this place.
+    Quick(Place),
+    /// Also what that can miss.
+    Thorough,
+}
+
+/// Pushes the object to this thread's cache, with no lock.
 #[inline(always)]
 fn cache<T: 'static>(
     object: Object<T>,
     heap_bytes: usize,
-    place: Option<Place>,
+    search: Search,
 ) -> Result<(), Object<T>> {
     // SAFETY: the object keeps its pool alive until it is in the cache. Another thread may then destroy it and so end the
     // pool, but a push is the look-up's last use of either.
     let core = unsafe { object.core_ptr().as_ref() };
     let lookup = core.directory.lookup();
-    match place {
-        Some(place) => lookup.push::<T, _>(place, object, heap_bytes),
-        None => lookup.push_slowly::<T, _>(core.hooks.reset.place(), object, heap_bytes),
+    match search {
+        Search::Quick(place) => lookup.push::<T, _>(place, object, heap_bytes),
+        Search::Thorough => {
+            lookup.push_slowly::<T, _>(core.hooks.reset.place(), object, heap_bytes)
+        }
     }
 }
 
@@ -30,7 +39,7 @@ fn cache<T: 'static>(
 #[cold]
 #[inline(never)]
 pub fn finish_unfavoured<T: 'static>(object: Object<T>, heap_bytes: usize, place: Place) {
-    if let Err(object) = cache(object, heap_bytes, Some(place)) {
+    if let Err(object) = cache(object, heap_bytes, Search::Quick(place)) {
         finish_unpushed(object, heap_bytes);
     }
 }
@@ -38,7 +47,7 @@ pub fn finish_unfavoured<T: 'static>(object: Object<T>, heap_bytes: usize, place
 #[cold]
 #[inline(never)]
 fn finish_unpushed<T: 'static>(object: Object<T>, heap_bytes: usize) {
-    if let Err(object) = cache(object, heap_bytes, None) {
+    if let Err(object) = cache(object, heap_bytes, Search::Thorough) {
         let size = size_of::<T>();
         nesting::nested(|panics| settle(object, Verdict::Keep { size, heap_bytes }, panics));
     }
@@ -91,7 +100,7 @@ fn keep_or_reject<T: 'static>(object: Object<T>, heap_bytes: Option<usize>, pani
     let Some(heap_bytes) = heap_bytes else {
         return settle(object, Verdict::Rejected, panics);
     };
-    if let Err(object) = cache(object, heap_bytes, None) {
+    if let Err(object) = cache(object, heap_bytes, Search::Thorough) {
         let size = size_of::<T>();
         settle(object, Verdict::Keep { size, heap_bytes }, panics);
     }
