@@ -59,6 +59,20 @@ fn in_bursts_of_thousands() {
     is_free_when_warm(4, burst());
 }
 
+/// Whole arrays are traded with the depot, and converted where a burst ends inside one.
+#[test]
+fn in_long_bursts_of_any_length() {
+    const MOST: usize = 20_000;
+    let _alone = alone();
+    let (pool, mut held) = (Pool::<Message>::new(), Vec::with_capacity(MOST));
+    drop(hold(&pool, MOST));
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut burst = |_| {
+        held.resize_with(random.usize(..=MOST), || pool.acquire());
+    };
+    assert_eq!(during(|| (0..60).for_each(&mut burst)), 0);
+}
+
 #[test]
 fn among_many_threads() {
     let (_alone, _crowd) = (alone(), crowd());

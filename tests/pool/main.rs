@@ -17,6 +17,7 @@ mod keyed_mishaps;
 mod layouts;
 mod lifetime;
 mod limits;
+mod long_bursts;
 mod mapped;
 mod not_send;
 mod panics;

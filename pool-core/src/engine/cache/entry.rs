@@ -5,6 +5,7 @@ use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::magazine::{self, Idle, Magazine};
 use super::stack::{ByteBounds, Cache, Fence, Label, Slot, Stack};
 use crate::engine::node::header::Node;
 use crate::engine::policy::amount::Amount;
@@ -22,12 +23,6 @@ impl Deref for Owner {
     fn deref(&self) -> &Cache {
         &self.0
     }
-}
-
-/// An object that waits in a pool, and what it measured at its release.
-pub struct Idle {
-    pub node: Node,
-    pub bytes: u64,
 }
 
 /// What a pool's caches have in common.
@@ -313,15 +308,25 @@ impl<'a> CacheMut<'a> {
         let old = std::mem::take(&mut self.entry.old);
         self.set_quota(Amount::ZERO);
         let mut below = 0;
-        let objects = self.entry.slots()[1..=len].iter().map(move |slot| {
-            let total = slot.total.load(Relaxed);
-            Idle {
-                // SAFETY: the slot owned its node, is now above the length, and is read once.
-                node: unsafe { Node::from_raw(slot.node.get()) },
-                bytes: (total - std::mem::replace(&mut below, total)) as u64,
-            }
-        });
-        (old, objects)
+        // SAFETY: each slot owned its node, is now above the length, and is read once.
+        let take = move |slot| unsafe { magazine::take(slot, &mut below) };
+        (old, self.entry.slots()[1..=len].iter().map(take))
+    }
+
+    /// Exchanges all its slots and objects for another set of as many slots. The quota then covers just what it holds.
+    pub fn trade(&mut self, magazine: Magazine) -> Magazine {
+        let (slots, len) = magazine.into_parts();
+        assert_eq!(slots.len(), self.entry.slots().len());
+        let len = std::mem::replace(&mut self.entry.len, len);
+        // SAFETY: the cache is still, and every other use of the slots borrows the entry. Each length goes with its slots.
+        let traded = unsafe { Magazine::from_parts(self.entry.stack().replace_slots(slots), len) };
+        self.entry.old = 0;
+        self.set_quota(Amount::ZERO);
+        traded
+    }
+
+    pub fn has_old(&self) -> bool {
+        self.entry.has_old()
     }
 
     /// Adds objects, the oldest first, and raises the quota to cover them. They must fit the [capacity](Self::capacity).

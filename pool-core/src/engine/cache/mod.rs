@@ -7,6 +7,7 @@
 //! | [`CacheMut`](entry::CacheMut) | the owner under that lock, or a thief | anything |
 
 pub mod entry;
+pub mod magazine;
 #[deny(unsafe_code)]
 pub mod set;
 pub mod stack;

@@ -134,13 +134,17 @@ pub(super) struct Slot {
 }
 
 impl Slot {
-    /// The slots for a cache of `capacity` objects.
-    pub fn allocate(capacity: usize) -> Vec<Self> {
-        let empty = |_| Self {
+    #[inline]
+    pub fn empty() -> Self {
+        Self {
             node: Cell::new(NonNull::dangling()),
             total: AtomicUsize::new(0),
-        };
-        (0..capacity + 1).map(empty).collect()
+        }
+    }
+
+    /// The slots for a cache of `capacity` objects.
+    pub fn allocate(capacity: usize) -> Vec<Self> {
+        (0..capacity + 1).map(|_| Self::empty()).collect()
     }
 }
 
@@ -301,9 +305,9 @@ impl Stack {
     /// # Safety
     ///
     /// The cache is still, and no result of `slots` is in use.
-    pub unsafe fn replace_slots(&self, new: Vec<Slot>) {
+    pub unsafe fn replace_slots(&self, new: Vec<Slot>) -> Vec<Slot> {
         // SAFETY: the caller says that nobody else looks at the vector.
-        self.slots.with_mut(|slots| unsafe { *slots = new });
+        self.slots.with_mut(|slots| unsafe { slots.replace(new) })
     }
 
     /// How many pushes there have been. The last may not have moved the top yet, if the owner is busy.

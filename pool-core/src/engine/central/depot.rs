@@ -1,39 +1,58 @@
 //! The idle objects that no thread has cached.
 
+use super::chunk::{CHUNK, Packed};
 use super::deque::Deque;
-use crate::engine::cache::entry::{CacheMut, Idle};
+use crate::engine::cache::entry::CacheMut;
+use crate::engine::cache::magazine::{Idle, Magazine};
 use crate::engine::node::header::Node;
 use crate::engine::policy::amount::Amount;
 
 /// A stack with room for all of the pool's objects, so that a release never allocates. It holds each object's bytes
 /// beside its pointer, so that moving a batch touches no object.
 pub struct Depot {
-    idle: Deque<Cell>,
+    idle: Deque<Cell, Magazine>,
     bytes: u64,
     /// How many at the bottom have been idle without a break since the expiry period began.
     old: usize,
     /// How many of those were old when a period ended, and have yet to be evicted.
     due: usize,
+    /// Whether a cache has been refilled since the last flush.
+    is_draining: bool,
 }
 
 /// An `Option<Idle>` whose bytes can be added up with no branch.
 #[derive(Default)]
 struct Cell {
     node: Option<Node>,
-    bytes: u64,
+    /// Two words in all, as a cache's slot is.
+    bytes: usize,
+}
+
+impl From<Idle> for Cell {
+    fn from(idle: Idle) -> Self {
+        Self {
+            node: Some(idle.node),
+            bytes: idle.bytes as usize,
+        }
+    }
+}
+
+impl Packed<Cell> for Magazine {
+    fn in_place_of(cells: Vec<Cell>) -> Self {
+        Self::in_place_of(cells)
+    }
+
+    fn into_cells(self) -> Vec<Cell> {
+        self.into_cells()
+    }
 }
 
 impl Cell {
-    fn of(Idle { node, bytes }: Idle) -> Self {
-        let node = Some(node);
-        Self { node, bytes }
-    }
-
     fn take(&mut self) -> Idle {
         let node = self.node.take().expect("the cell is below the length");
         Idle {
             node,
-            bytes: self.bytes,
+            bytes: self.bytes as u64,
         }
     }
 }
@@ -45,6 +64,7 @@ impl Depot {
             bytes: 0,
             old: 0,
             due: 0,
+            is_draining: false,
         }
     }
 
@@ -89,7 +109,7 @@ impl Depot {
 
     pub fn push(&mut self, idle: Idle) {
         self.bytes += idle.bytes;
-        self.idle.extend([Cell::of(idle)].into_iter());
+        self.idle.extend([idle.into()].into_iter());
     }
 
     pub fn pop_newest(&mut self) -> Option<Idle> {
@@ -112,23 +132,69 @@ impl Depot {
         let first = self.len();
         self.bytes += cache.held().bytes;
         let (old, objects) = cache.drain();
-        self.idle.extend(objects.map(Cell::of));
+        self.idle.extend(objects.map(Cell::from));
         if first > self.old {
             (0..old).for_each(|at| self.idle.swap(self.old + at, first + at));
         }
         self.old += old;
+        self.is_draining = false;
+    }
+
+    /// Makes room in a cache that has outgrown its quota, and is to have `quota`. The objects keep their order.
+    pub fn relieve(&mut self, cache: &mut CacheMut<'_>, quota: Amount) {
+        let held = cache.held();
+        let is_one_chunk = [held, cache.capacity(), quota].map(|it| it.objects) == [CHUNK; 3];
+        if !is_one_chunk || cache.has_old() {
+            return self.flush(cache);
+        }
+        if self.idle.overhang() == 0 {
+            self.idle.push_packed(|empty| cache.trade(empty));
+            self.bytes += held.bytes;
+            self.is_draining = false;
+        } else {
+            self.flush(cache);
+            // So that the next can be traded.
+            self.refill(cache, Amount::new(self.idle.overhang(), quota.bytes));
+        }
+    }
+
+    /// Takes the newest object, and fills an empty cache with the next: at most `batch`, or twice that with no copying.
+    pub fn fetch(&mut self, cache: &mut CacheMut<'_>, mut batch: Amount) -> Option<Node> {
+        // Straight after a flush, a full cache could be flushed again two releases later, and so on.
+        let was_draining = std::mem::replace(&mut self.is_draining, true);
+        match (
+            self.idle.last_packed().map(Magazine::held),
+            self.idle.overhang(),
+        ) {
+            (Some(held), 0)
+                if was_draining
+                    && held.fits_in(batch + batch)
+                    && cache.capacity().objects == CHUNK
+                    && self.len() - CHUNK >= self.due =>
+            {
+                self.idle.pop_packed(|full| cache.trade(full));
+                self.note_refill(cache);
+                return cache.pop();
+            }
+            // So that the next can be traded.
+            (Some(_), overhang @ 1..) => batch.objects = batch.objects.min(overhang - 1),
+            _ => {}
+        }
+        let idle = self.pop_newest()?;
+        self.refill(cache, batch);
+        Some(idle.node)
     }
 
     fn newest(&mut self, count: usize) -> Amount {
         let mut bytes = 0;
         self.idle.visit_back(count, |run| {
-            bytes += run.iter().map(|cell| cell.bytes).sum::<u64>();
+            bytes += run.iter().map(|cell| cell.bytes as u64).sum::<u64>();
         });
         Amount::new(count, bytes)
     }
 
     /// Fills an empty cache with the newest objects, at most `batch`.
-    pub fn refill(&mut self, cache: &mut CacheMut<'_>, batch: Amount) {
+    fn refill(&mut self, cache: &mut CacheMut<'_>, batch: Amount) {
         debug_assert_eq!(cache.held(), Amount::ZERO);
         let batch = batch.min(cache.capacity());
         // Those that are due stay where the next tick finds them.
@@ -139,7 +205,11 @@ impl Depot {
         self.idle.drain_back(moved.objects, |run| {
             cache.extend(run.iter_mut().map(Cell::take));
         });
-        self.bytes -= moved.bytes;
+        self.note_refill(cache);
+    }
+
+    fn note_refill(&mut self, cache: &mut CacheMut<'_>) {
+        self.bytes -= cache.held().bytes;
         cache.set_old(self.old.saturating_sub(self.len()));
         self.lower_marks();
     }

@@ -4,20 +4,25 @@ use std::collections::VecDeque;
 use std::mem::{replace, take};
 use std::ops::Range;
 
-/// Shorter chunks would lie between the objects in the heap, which defeats the processor's prefetching in long bursts.
-/// Longer ones would waste more memory.
-const CHUNK: usize = if cfg!(test) { 32 } else { 4096 };
+use super::chunk::{CHUNK, Chunk, Packed};
 
 /// The cells beyond the length hold leftovers or defaults.
-pub struct Deque<T> {
+pub struct Deque<T, P> {
     /// Each has `CHUNK` cells, unless it is the only one.
-    chunks: VecDeque<Vec<T>>,
+    chunks: VecDeque<Chunk<T, P>>,
     /// Where the front element is in the first chunk.
     start: usize,
     len: usize,
 }
 
-impl<T: Default> Deque<T> {
+/// A large deque grows by several chunks at once. One at a time, they would lie between the objects in the heap, which
+/// defeats the processor's prefetching in long bursts. More would waste memory, and make a step take longer.
+fn ample_chunks(cells: usize) -> usize {
+    let needed = cells.div_ceil(CHUNK);
+    needed + (needed / 32).min(16)
+}
+
+impl<T: Default, P: Packed<T>> Deque<T, P> {
     pub const fn new() -> Self {
         Self {
             chunks: VecDeque::new(),
@@ -38,11 +43,11 @@ impl<T: Default> Deque<T> {
             .front_mut()
             .filter(|first| first.len() < end.min(CHUNK))
         {
-            first.resize_with(end.next_power_of_two().min(CHUNK), T::default);
+            first.resize(end.next_power_of_two().min(CHUNK));
         }
-        while self.chunks.len() < end.div_ceil(CHUNK) {
-            let cells = (0..end.min(CHUNK)).map(|_| T::default());
-            self.chunks.push_back(cells.collect());
+        if self.chunks.len() < end.div_ceil(CHUNK) {
+            let new = || Chunk::new(end.min(CHUNK));
+            self.chunks.resize_with(ample_chunks(end), new);
         }
     }
 
@@ -50,25 +55,24 @@ impl<T: Default> Deque<T> {
     pub fn shrink_to(&mut self, count: usize) {
         debug_assert!(count >= self.len);
         let end = self.start + count;
-        self.chunks.truncate(end.div_ceil(CHUNK));
+        self.chunks.truncate(ample_chunks(end));
         if self.chunks.len() < self.chunks.capacity() / 4 {
             self.chunks.shrink_to(2 * self.chunks.len());
         }
         if let Some(only) = self.chunks.front_mut().filter(|only| end <= only.len() / 4) {
-            only.truncate(2 * end);
-            only.shrink_to_fit();
+            only.resize(2 * end);
         }
     }
 
     fn cell(&mut self, index: usize) -> &mut T {
         let at = self.start + index;
-        &mut self.chunks[at / CHUNK][at % CHUNK]
+        &mut self.chunks[at / CHUNK].cells()[at % CHUNK]
     }
 
     /// The first cells of `range`, as far as they are in one chunk.
     fn run(&mut self, range: Range<usize>) -> &mut [T] {
         let at = self.start + range.start;
-        let rest = &mut self.chunks[at / CHUNK][at % CHUNK..];
+        let rest = &mut self.chunks[at / CHUNK].cells()[at % CHUNK..];
         let len = rest.len().min(range.len());
         &mut rest[..len]
     }
@@ -118,6 +122,32 @@ impl<T: Default> Deque<T> {
         self.len -= count;
     }
 
+    /// How far the end is past the last boundary between chunks.
+    pub fn overhang(&self) -> usize {
+        (self.start + self.len) % CHUNK
+    }
+
+    /// Adds a chunk of elements, which `fill` gives for an empty one. There must be room, and the deque must end at a
+    /// boundary.
+    pub fn push_packed(&mut self, fill: impl FnOnce(P) -> P) {
+        debug_assert_eq!(self.overhang(), 0);
+        self.chunks[(self.start + self.len) / CHUNK].exchange(fill);
+        self.len += CHUNK;
+    }
+
+    /// The last chunk before the overhang, if it is still as `push_packed` left it.
+    pub fn last_packed(&self) -> Option<&P> {
+        let last = ((self.start + self.len) / CHUNK).checked_sub(1)?;
+        self.chunks[last].packed()
+    }
+
+    /// Gives that chunk to `empty`, which returns another for it. There must be no overhang.
+    pub fn pop_packed(&mut self, empty: impl FnOnce(P) -> P) {
+        debug_assert!(self.overhang() == 0 && self.last_packed().is_some());
+        self.len -= CHUNK;
+        self.chunks[(self.start + self.len) / CHUNK].exchange(empty);
+    }
+
     pub fn swap(&mut self, a: usize, b: usize) {
         if a != b {
             let first = take(self.cell(a));
@@ -130,15 +160,30 @@ impl<T: Default> Deque<T> {
 mod tests {
     use super::*;
 
+    /// Reversed, so that a chunk that is read in the wrong form shows.
+    struct Reversed<T>(Vec<T>);
+
+    impl<T> Packed<T> for Reversed<T> {
+        fn in_place_of(cells: Vec<T>) -> Self {
+            assert_eq!((cells.len(), cells.capacity()), (CHUNK, CHUNK + 1));
+            Self(cells)
+        }
+
+        fn into_cells(mut self) -> Vec<T> {
+            self.0.reverse();
+            self.0
+        }
+    }
+
     #[test]
     fn it_matches_the_standard_deque_with_only_the_room_that_was_reserved() {
         let mut random = fastrand::Rng::with_seed(1);
-        let (mut deque, mut expected) = (Deque::new(), VecDeque::new());
+        let (mut deque, mut expected) = (Deque::<_, Reversed<_>>::new(), VecDeque::new());
         // As in a pool: those that leave from the back may return, and those that leave from the front do not.
-        let mut live = 0;
-        for serial in 0..20_000_u32 {
+        let (mut live, mut popped_packed) = (0, 0);
+        for serial in 0..40_000_u32 {
             let (len, count) = (expected.len(), random.usize(..3 * CHUNK));
-            match random.u8(..7) {
+            match random.u8(..9) {
                 0 => {
                     live += count;
                     deque.reserve(live);
@@ -165,11 +210,36 @@ mod tests {
                     deque.swap(a, b);
                     expected.swap(a, b);
                 }
+                6 if len + 2 * CHUNK <= live => {
+                    let padding = (0..(CHUNK - deque.overhang()) % CHUNK).map(|n| (serial, n));
+                    let new = (CHUNK..2 * CHUNK).map(|n| (serial, n));
+                    expected.extend(padding.clone().chain(new.clone()));
+                    deque.extend(padding);
+                    deque.push_packed(|mut packed| {
+                        packed.0.splice(.., new.rev());
+                        packed
+                    });
+                }
+                7 if deque.last_packed().is_some() => {
+                    expected.truncate(len - deque.overhang());
+                    deque.drain_back(deque.overhang(), |_| ());
+                    let last = expected.split_off(expected.len() - CHUNK);
+                    deque.pop_packed(|packed| {
+                        assert!(packed.0.iter().rev().eq(&last));
+                        packed
+                    });
+                    popped_packed += 1;
+                }
                 _ => deque.shrink_to(live),
             }
-            let mut all = Vec::new();
-            deque.visit_back(deque.len(), |run| all.extend(run.iter().copied()));
-            assert_eq!(expected, all);
+            assert_eq!(deque.len(), expected.len());
+            // Not each time, as it unpacks every chunk.
+            if random.u8(..4) == 0 {
+                let mut all = Vec::new();
+                deque.visit_back(deque.len(), |run| all.extend(run.iter().copied()));
+                assert_eq!(expected, all);
+            }
         }
+        assert!(popped_packed > 100);
     }
 }

@@ -6,6 +6,7 @@
 pub(super) mod admission;
 pub mod budget;
 pub(super) mod caller;
+mod chunk;
 mod depot;
 mod deque;
 pub(super) mod eviction;

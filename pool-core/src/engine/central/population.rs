@@ -6,7 +6,7 @@ use super::budget::Budget;
 use super::caller::Caller;
 use super::eviction::Evicted;
 use super::state::{Central, State};
-use crate::engine::cache::entry::Idle;
+use crate::engine::cache::magazine::Idle;
 use crate::engine::node::header::Node;
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::semaphore::Semaphore;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::budget::Budget;
 use super::caller::Caller;
 use super::state::State;
-use crate::engine::cache::entry::Idle;
+use crate::engine::cache::magazine::Idle;
 use crate::engine::node::header::Node;
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::quota;
@@ -39,13 +39,12 @@ impl State {
         let sizing = self.sizing();
         let mut cache = self.caches.visit(own);
         cache.pop().or_else(|| {
-            let idle = self.depot.pop_newest();
             let demand = *cache.demand();
             // Each object fetched frees as much of the idle bound in the depot as it needs in the cache.
-            let batch = sizing.batch(demand, self.depot.len());
-            self.depot.refill(&mut cache, batch);
+            let batch = sizing.batch(demand, self.depot.len().saturating_sub(1));
+            let node = self.depot.fetch(&mut cache, batch);
             *cache.demand() = demand.saturating_add(1 + cache.held().objects);
-            Some(idle?.node)
+            node
         })
     }
 
@@ -61,7 +60,7 @@ impl State {
         let wanted = sizing.quota(*cache.demand(), idle.bytes);
         let needed = cache.held() + Amount::new(1, idle.bytes);
         if !needed.fits_in(wanted.min(cache.capacity())) {
-            self.depot.flush(&mut cache);
+            self.depot.relieve(&mut cache, wanted);
         }
         let wanted = quota::fitted(wanted, cache.held() + Amount::new(1, idle.bytes));
         let elsewhere = self.depot.held() + cache.others_quota();

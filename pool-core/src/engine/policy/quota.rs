@@ -8,7 +8,7 @@ use super::amount::Amount;
 /// The most that a cache keeps while another thread has to create, unless it is a single object.
 const FEW: Amount = Amount::new(128, 256 << 10);
 /// The most that a cache ever holds, unless it is a single object. A slot costs two words for each thread and pool.
-const MANY: Amount = Amount::new(2048, 4 << 20);
+pub const MANY: Amount = Amount::new(2048, 4 << 20);
 /// The most that one visit to the depot fetches. More would save locking, and leave less for other threads.
 const BATCH: Amount = Amount::new(1024, 1 << 20);
 /// The slots of a cache in a pool of few objects. More would save a growing pool a few allocations.
