@@ -72,15 +72,13 @@ impl<T: 'static> Handle<T> {
     /// The warm path for any pool.
     #[inline(always)]
     pub fn acquire_warm(&self) -> Option<Lease<T>> {
-        self.acquire_warm_at(Place::of::<T>(0))
-    }
-
-    #[inline(always)]
-    fn acquire_warm_at(&self, place: Place) -> Option<Lease<T>> {
-        match self.validate(self.pop(place, Purpose::Any)?) {
-            Ok(object) => Some(self.run_on_acquire(object)),
-            Err(invalid) => self.core.reject(invalid, || None),
+        // In a lease, a panic destroys it.
+        let mut lease = Lease::new(self.pop(Place::of::<T>(0), Purpose::Any)?);
+        let hooks = self.core.hooks.at_acquire.as_ref();
+        if hooks.is_none_or(|hooks| hooks.run(lease.get_mut())) {
+            return Some(lease);
         }
+        self.core.reject(lease.into_object(), || None)
     }
 
     #[inline(always)]
@@ -92,11 +90,11 @@ impl<T: 'static> Handle<T> {
         Some(unsafe { Object::from_node(node) })
     }
 
-    /// What `acquire_warm` can miss in this thread's cache, and still needs no lock. For a pool with no `validate`.
+    /// What `acquire_warm` can miss in this thread's cache, and still needs no lock. For a pool with no hook at acquire.
     #[cold]
     #[inline(never)]
     pub fn acquire_cached(&self) -> Option<Lease<T>> {
-        debug_assert!(self.core.hooks.validate.is_none());
+        debug_assert!(self.core.hooks.at_acquire.is_none());
         Some(self.hand_out(Object::of_pool(&self.core, self.pop_thoroughly()?)))
     }
 
@@ -110,13 +108,19 @@ impl<T: 'static> Handle<T> {
     #[cold]
     #[inline(never)]
     fn acquire_missed(&self, place: impl Fn() -> Place) -> Lease<T> {
-        self.acquire_warm_at(place())
-            .unwrap_or_else(|| self.acquire_slow())
+        let Some(object) = self.pop(place(), Purpose::Any) else {
+            return self.acquire_slow();
+        };
+        Lease::new(match &self.core.hooks.at_acquire {
+            // SAFETY: the node is an `Object<T>`'s, and so by `AtAcquire`'s promise is the one that comes back.
+            Some(hooks) => unsafe { Object::from_node(hooks.hand_out(object.into_node())) },
+            None => object,
+        })
     }
 
     #[cold]
     #[inline(never)]
-    fn acquire_slow(&self) -> Lease<T> {
+    pub(super) fn acquire_slow(&self) -> Lease<T> {
         self.redeem(self.admit_in_time())
     }
 
@@ -228,14 +232,13 @@ impl<T: 'static> Handle<T> {
         Some(admitted)
     }
 
-    #[inline(always)]
     fn validate(&self, object: Object<T>) -> Result<Object<T>, Object<T>> {
-        let Some(is_valid) = &self.core.hooks.validate else {
+        let Some(hooks) = &self.core.hooks.at_acquire else {
             return Ok(object);
         };
         // In a lease, a panic destroys it.
         let lease = Lease::new(object);
-        if is_valid(lease.get()) {
+        if hooks.is_valid(lease.get()) {
             Ok(lease.into_object())
         } else {
             Err(lease.into_object())
@@ -290,14 +293,9 @@ impl<T: 'static> Handle<T> {
 
     fn hand_out(&self, object: Object<T>) -> Lease<T> {
         nesting::note_new_guard(object.node());
-        self.run_on_acquire(object)
-    }
-
-    #[inline(always)]
-    fn run_on_acquire(&self, object: Object<T>) -> Lease<T> {
         let mut lease = Lease::new(object);
-        if let Some(on_acquire) = &self.core.hooks.on_acquire {
-            on_acquire(lease.get_mut());
+        if let Some(hooks) = &self.core.hooks.at_acquire {
+            hooks.on_acquire(lease.get_mut());
         }
         lease
     }

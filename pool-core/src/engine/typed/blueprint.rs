@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock, Weak};
 
+use super::at_acquire::Pair;
 use super::core::Core;
 use super::handle::Handle;
-use super::hooks::{Hooks, OnRelease, Question, Reset};
+use super::hooks::{AtAcquire, Hooks, OnRelease, Reset};
 use super::object::{Object, Routine};
 use super::{release, routines};
 use crate::clear::Clear;
@@ -46,8 +47,7 @@ impl<T: 'static> Blueprint<T> {
         can_measure: bool,
     ) -> Self {
         let hooks = Hooks {
-            validate: None,
-            on_acquire: None,
+            at_acquire: None,
             reset: Box::new(reset),
             on_release: None,
             keep_if: None,
@@ -64,9 +64,27 @@ impl<T: 'static> Blueprint<T> {
     }
 
     pub fn on_acquire(&mut self, hook: impl Fn(&mut T) + Send + Sync + 'static) {
-        self.hooks.on_acquire = Some(match self.hooks.on_acquire.take() {
-            None => Box::new(hook),
-            Some(earlier) => Box::new(in_order(earlier, hook)),
+        self.add_at_acquire(|_| true, hook);
+    }
+
+    pub fn validate(&mut self, test: impl Fn(&T) -> bool + Send + Sync + 'static) {
+        self.add_at_acquire(test, |_| ());
+    }
+
+    fn add_at_acquire(
+        &mut self,
+        test: impl Fn(&T) -> bool + Send + Sync + 'static,
+        hook: impl Fn(&mut T) + Send + Sync + 'static,
+    ) {
+        self.hooks.at_acquire = Some(match self.hooks.at_acquire.take().map(Arc::from) {
+            None => Box::new(Pair(test, hook)),
+            Some(earlier) => {
+                let tests: Arc<dyn AtAcquire<T>> = Arc::clone(&earlier);
+                Box::new(Pair(
+                    move |value: &T| tests.is_valid(value) && test(value),
+                    in_order(move |value| earlier.on_acquire(value), hook),
+                ))
+            }
         });
     }
 
@@ -83,11 +101,10 @@ impl<T: 'static> Blueprint<T> {
     }
 
     pub fn keep_if(&mut self, test: impl Fn(&T) -> bool + Send + Sync + 'static) {
-        also_ask(&mut self.hooks.keep_if, test);
-    }
-
-    pub fn validate(&mut self, test: impl Fn(&T) -> bool + Send + Sync + 'static) {
-        also_ask(&mut self.hooks.validate, test);
+        self.hooks.keep_if = Some(match self.hooks.keep_if.take() {
+            None => Box::new(test),
+            Some(earlier) => Box::new(move |value| earlier(value) && test(value)),
+        });
     }
 
     pub fn on_destroy(&mut self, hook: impl Fn(&mut T) + Send + Sync + 'static) {
@@ -133,14 +150,4 @@ fn in_order<T>(first: impl Fn(&mut T), second: impl Fn(&mut T)) -> impl Fn(&mut 
         first(value);
         second(value);
     }
-}
-
-fn also_ask<T: 'static>(
-    tests: &mut Option<Question<T, bool>>,
-    test: impl Fn(&T) -> bool + Send + Sync + 'static,
-) {
-    *tests = Some(match tests.take() {
-        None => Box::new(test),
-        Some(earlier) => Box::new(move |value| earlier(value) && test(value)),
-    });
 }

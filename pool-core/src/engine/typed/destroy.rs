@@ -96,7 +96,7 @@ impl<T> Core<T> {
     {
         self.directory.lookup().with_cache(|cache| match cache {
             None if self.handles.load(Relaxed) > 0 => {
-                let has_hook = self.hooks.on_acquire.is_some() || self.hooks.validate.is_some();
+                let has_hook = self.hooks.at_acquire.is_some();
                 let label = Label::new(&self.vtable, has_hook);
                 self.directory
                     .register(self.hooks.reset.place(), || self.central.register(label));

@@ -22,6 +22,13 @@ pub struct Handle<T> {
 }
 
 impl<T> Handle<T> {
+    /// `None` if the pool has closed.
+    pub(super) fn of(core: Arc<Core<T>>) -> Option<Self> {
+        let one_more = |handles| (handles > 0).then_some(handles + 1);
+        core.handles.fetch_update(Relaxed, Relaxed, one_more).ok()?;
+        Some(Self { core })
+    }
+
     pub fn name(&self) -> &str {
         &self.core.name
     }
@@ -122,9 +129,6 @@ pub struct WeakHandle<T>(Weak<Core<T>>);
 
 impl<T> WeakHandle<T> {
     pub fn upgrade(&self) -> Option<Handle<T>> {
-        let core = self.0.upgrade()?;
-        let one_more = |handles| (handles > 0).then_some(handles + 1);
-        core.handles.fetch_update(Relaxed, Relaxed, one_more).ok()?;
-        Some(Handle { core })
+        Handle::of(self.0.upgrade()?)
     }
 }

@@ -3,6 +3,7 @@
 use std::any::Any;
 
 pub use crate::engine::local::favourites::Place;
+use crate::engine::node::header::Node;
 
 pub type Hook<T> = Box<dyn Fn(&mut T) + Send + Sync>;
 pub type Question<T, Answer> = Box<dyn Fn(&T) -> Answer + Send + Sync>;
@@ -53,15 +54,39 @@ where
     }
 }
 
-/// A hook that is `Any`, for the same reason.
+/// A pool's `validate` and `on_acquire`.
+///
+/// # Safety
+///
+/// `hand_out` returns a node that came from an `Object<T>`.
+pub unsafe trait AtAcquire<T>: Send + Sync {
+    fn is_valid(&self, value: &T) -> bool;
+
+    fn on_acquire(&self, value: &mut T);
+
+    /// Both in one call. Returns whether the value is valid.
+    fn run(&self, value: &mut T) -> bool {
+        self.is_valid(value)
+            .then(|| self.on_acquire(value))
+            .is_some()
+    }
+
+    /// All that is left of an acquire that has popped `node`, so that it can end with a jump. It may wait.
+    ///
+    /// # Safety
+    ///
+    /// The node came from an `Object<T>`.
+    unsafe fn hand_out(&self, node: Node) -> Node;
+}
+
+/// A hook that is `Any`, as a [`Reset`] is.
 pub trait OnRelease<T>: Fn(&mut T) + Any + Send + Sync {}
 
 impl<T, H: Fn(&mut T) + Any + Send + Sync> OnRelease<T> for H {}
 
 /// Several hooks of one kind are joined into one.
 pub struct Hooks<T> {
-    pub validate: Option<Question<T, bool>>,
-    pub on_acquire: Option<Hook<T>>,
+    pub at_acquire: Option<Box<dyn AtAcquire<T>>>,
     pub on_release: Option<Box<dyn OnRelease<T>>>,
     pub keep_if: Option<Question<T, bool>>,
     pub reset: Box<dyn Reset<T>>,

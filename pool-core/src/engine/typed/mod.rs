@@ -1,6 +1,7 @@
 //! The only layer that knows the objects' type, and so the one that runs user code.
 
 pub mod acquire;
+mod at_acquire;
 pub mod blueprint;
 mod core;
 #[deny(unsafe_code)]
