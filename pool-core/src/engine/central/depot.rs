@@ -153,36 +153,35 @@ impl Depot {
             self.is_draining = false;
         } else {
             self.flush(cache);
-            // So that the next can be traded.
+            // Takes back those beyond a boundary, so that the next full cache can be traded.
             self.refill(cache, Amount::new(self.idle.overhang(), quota.bytes));
         }
     }
 
-    /// Takes the newest object, and fills an empty cache with the next: at most `batch`, or twice that with no copying.
+    /// Takes the newest object, and fills an empty cache with the next: at most `batch`, or twice that by a trade.
     pub fn fetch(&mut self, cache: &mut CacheMut<'_>, mut batch: Amount) -> Option<Node> {
-        // Straight after a flush, a full cache could be flushed again two releases later, and so on.
-        let was_draining = std::mem::replace(&mut self.is_draining, true);
-        match (
-            self.idle.last_packed().map(Magazine::held),
-            self.idle.overhang(),
-        ) {
-            (Some(held), 0)
-                if was_draining
-                    && held.fits_in(batch + batch)
-                    && cache.capacity().objects == CHUNK
-                    && self.len() - CHUNK >= self.due =>
-            {
-                self.idle.pop_packed(|full| cache.trade(full));
-                self.note_refill(cache);
-                return cache.pop();
-            }
-            // So that the next can be traded.
-            (Some(_), overhang @ 1..) => batch.objects = batch.objects.min(overhang - 1),
-            _ => {}
+        // Straight after a flush, a trade would leave the cache two releases from the next, and so on for ever.
+        if std::mem::replace(&mut self.is_draining, true) && self.can_trade(cache, batch + batch) {
+            self.idle.pop_packed(|full| cache.trade(full));
+            self.note_refill(cache);
+            return cache.pop();
         }
-        let idle = self.pop_newest()?;
+        let newest = self.pop_newest()?;
+        if self.idle.last_packed().is_some() {
+            // Stops short of the magazine, so that the next fetch can trade it.
+            batch.objects = batch.objects.min(self.idle.overhang());
+        }
         self.refill(cache, batch);
-        Some(idle.node)
+        Some(newest.node)
+    }
+
+    /// Whether the newest objects are a magazine of at most `most` that the cache can take.
+    fn can_trade(&self, cache: &CacheMut<'_>, most: Amount) -> bool {
+        let fits = |full: &Magazine| full.held().fits_in(most);
+        self.idle.overhang() == 0
+            && self.idle.last_packed().is_some_and(fits)
+            && cache.capacity().objects == CHUNK
+            && self.due + CHUNK <= self.len()
     }
 
     fn newest(&mut self, count: usize) -> Amount {
