@@ -8,7 +8,7 @@ use support::threads::hold;
 use crate::fixture::{KIB, Message, bytes_left_by};
 
 #[test]
-fn an_object_costs_at_most_32_bytes_more_than_its_size() {
+fn an_object_costs_less_than_33_bytes_more_than_its_size() {
     const COUNT: usize = 100_000;
     let _alone = alone();
     let pool = PoolBuilder::new(|| [0_u64; 3]).build();

@@ -20,9 +20,14 @@ pub struct Magazine {
 }
 
 impl Magazine {
-    /// An empty one for as many objects as there are `cells`. It reuses their memory, if that has room for one more and
-    /// a cell is laid out as a slot is.
+    /// An empty one for as many objects as there are `cells`. It reuses their memory, if that has room for one more.
+    ///
+    /// It is `collect` that does so, here and in `into_cells`. As std does not promise it, a test counts the allocations.
     pub fn in_place_of<C: Default>(mut cells: Vec<C>) -> Self {
+        #[cfg(not(pool_core_loom))]
+        const {
+            assert!(size_of::<C>() == size_of::<Slot>() && align_of::<C>() == align_of::<Slot>());
+        }
         cells.push(C::default());
         let slots = cells.into_iter().map(|_| Slot::empty()).collect();
         Self { slots, len: 0 }

@@ -16,7 +16,7 @@ pub struct Depot {
     old: usize,
     /// How many of those were old when a period ended, and have yet to be evicted.
     due: usize,
-    /// Whether a cache has been refilled since the last flush.
+    /// Whether there has been a `fetch` since a cache last gave up its objects.
     is_draining: bool,
 }
 

@@ -66,7 +66,7 @@ impl State {
         let elsewhere = self.depot.held() + cache.others_quota();
         cache.set_quota(self.loans.draw_spare(bound.min(elsewhere + wanted)) - elsewhere);
         if let Err(idle) = cache.push(idle) {
-            // Too large for any cache.
+            // Too large for the quota.
             self.depot.flush(&mut cache);
             self.depot.push(idle);
         }

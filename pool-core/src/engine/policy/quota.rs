@@ -9,8 +9,9 @@ use super::amount::Amount;
 const FEW: Amount = Amount::new(128, 256 << 10);
 /// The most that a cache ever holds, unless it is a single object. A slot costs two words for each thread and pool.
 pub const MANY: Amount = Amount::new(2048, 4 << 20);
-/// The most that one visit to the depot fetches. More would save locking, and leave less for other threads.
-const BATCH: Amount = Amount::new(1024, 1 << 20);
+/// The most that one visit to the depot copies. More would save locking, and leave less for other threads. A trade
+/// fetches up to two batches, so they must add up to a full cache.
+const BATCH: Amount = Amount::new(MANY.objects / 2, 1 << 20);
 /// The slots of a cache in a pool of few objects. More would save a growing pool a few allocations.
 const FIRST_SLOTS: usize = 16;
 /// The slots of all of a pool's caches together. Beyond it, each cache gets fewer.

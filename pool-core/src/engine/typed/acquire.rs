@@ -113,7 +113,7 @@ impl<T: 'static> Handle<T> {
         };
         Lease::new(match &self.core.hooks.at_acquire {
             // SAFETY: the node is an `Object<T>`'s, and so by `AtAcquire`'s promise is the one that comes back.
-            Some(hooks) => unsafe { Object::from_node(hooks.hand_out(object.into_node())) },
+            Some(hooks) => unsafe { Object::from_node(hooks.finish_acquire(object.into_node())) },
             None => object,
         })
     }

@@ -1,4 +1,4 @@
-//! The end of an acquire that has hooks. It is compiled for the types of their closures, and so inlines them.
+//! The end of an acquire that has hooks. It is compiled for the type of the last one's closure, and so inlines that.
 
 use super::handle::Handle;
 use super::hooks::AtAcquire;
@@ -9,7 +9,7 @@ use crate::engine::node::header::{Node, OwnsNode};
 /// A `validate` and an `on_acquire`.
 pub struct Pair<V, H>(pub V, pub H);
 
-// SAFETY: `hand_out` returns the node of a `Lease<T>`.
+// SAFETY: `finish_acquire` returns the node of a `Lease<T>`.
 unsafe impl<T: 'static, V, H> AtAcquire<T> for Pair<V, H>
 where
     V: Fn(&T) -> bool + Send + Sync,
@@ -23,7 +23,7 @@ where
         self.1(value);
     }
 
-    unsafe fn hand_out(&self, node: Node) -> Node {
+    unsafe fn finish_acquire(&self, node: Node) -> Node {
         // SAFETY: the caller vouches for the node.
         let object = unsafe { Object::<T>::from_node(node) };
         // In a lease, a panic destroys it.

@@ -58,7 +58,7 @@ where
 ///
 /// # Safety
 ///
-/// `hand_out` returns a node that came from an `Object<T>`.
+/// `finish_acquire` returns a node that came from an `Object<T>`.
 pub unsafe trait AtAcquire<T>: Send + Sync {
     fn is_valid(&self, value: &T) -> bool;
 
@@ -71,12 +71,13 @@ pub unsafe trait AtAcquire<T>: Send + Sync {
             .is_some()
     }
 
-    /// All that is left of an acquire that has popped `node`, so that it can end with a jump. It may wait.
+    /// All that is left of an acquire that has popped `node`, so that it can end with a jump. In place of an invalid
+    /// object it acquires another, so the caller must have a handle to the pool.
     ///
     /// # Safety
     ///
     /// The node came from an `Object<T>`.
-    unsafe fn hand_out(&self, node: Node) -> Node;
+    unsafe fn finish_acquire(&self, node: Node) -> Node;
 }
 
 /// A hook that is `Any`, as a [`Reset`] is.
