@@ -65,7 +65,7 @@ fn in_long_bursts_of_any_length() {
     const MOST: usize = 20_000;
     let _alone = alone();
     let (pool, mut held) = (Pool::<Message>::new(), Vec::with_capacity(MOST));
-    drop(hold(&pool, MOST));
+    pool.prewarm(MOST);
     let mut random = fastrand::Rng::with_seed(1);
     let mut burst = |_| {
         held.resize_with(random.usize(..=MOST), || pool.acquire());

@@ -6,7 +6,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use pool_core::{Pool, PoolBuilder, Pooled};
 use support::balance::balanced;
-use support::threads::in_parallel;
+use support::threads::{hold, in_parallel};
 
 use crate::rig::SECOND;
 
@@ -102,6 +102,16 @@ fn they_keep_the_order_the_bytes_and_the_age_of_every_object() {
         }
         assert!(pool.stats().expired > 0);
     }
+}
+
+#[test]
+fn a_burst_in_the_middle_of_an_expiry_saves_only_the_objects_that_it_takes() {
+    let pool = numbers().build();
+    drop(hold(&pool, MOST_HELD));
+    assert_eq!([SECOND; 2].map(|it| pool.tick(it)), [0, EXPIRED_PER_TICK]);
+    let _held = hold(&pool, MOST_HELD / 2);
+    while pool.tick(Duration::ZERO) > 0 {}
+    assert_eq!(pool.stats().idle, 0);
 }
 
 #[test]
