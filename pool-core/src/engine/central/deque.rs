@@ -18,8 +18,12 @@ pub struct Deque<T, P> {
 /// A large deque grows by several chunks at once. One at a time, they would lie between the objects in the heap, which
 /// defeats the processor's prefetching in long bursts. More would waste memory, and make a step take longer.
 fn ample_chunks(cells: usize) -> usize {
-    let needed = cells.div_ceil(CHUNK);
-    needed + (needed / 32).min(16)
+    match cells.div_ceil(CHUNK) {
+        needed @ 0..=1 => needed,
+        // In pairs, as glibc merges small freed blocks only when 64 KiB come free together. Otherwise one tick would pay
+        // for all the objects that expired before it.
+        needed => (needed + (needed / 32).min(16)).next_multiple_of(2),
+    }
 }
 
 impl<T: Default, P: Packed<T>> Deque<T, P> {
