@@ -179,6 +179,15 @@ mod tests {
         }
     }
 
+    /// Leaves each chunk in its form.
+    fn contents<T: Copy>(deque: &Deque<T, Reversed<T>>) -> Vec<T> {
+        let cells = deque.chunks.iter().flat_map(|chunk| match chunk {
+            Chunk::Cells(cells) => cells.clone(),
+            Chunk::Packed(packed) => packed.0.iter().rev().copied().collect(),
+        });
+        cells.skip(deque.start).take(deque.len).collect()
+    }
+
     #[test]
     fn it_matches_the_standard_deque_with_only_the_room_that_was_reserved() {
         let mut random = fastrand::Rng::with_seed(1);
@@ -237,6 +246,7 @@ mod tests {
                 _ => deque.shrink_to(live),
             }
             assert_eq!(deque.len(), expected.len());
+            assert_eq!(expected, contents(&deque));
             // Not each time, as it unpacks every chunk.
             if random.u8(..4) == 0 {
                 let mut all = Vec::new();
