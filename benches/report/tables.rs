@@ -20,6 +20,7 @@ pub fn all() -> Result<Vec<(&'static str, String)>, String> {
         ("buffers", paired(&["buffers"])?),
         ("keys", paired(&["100 keys"])?),
         ("keys on threads", paired(&["two threads, 50 keys each"])?),
+        ("trades", paired(&["long bursts"])?),
         ("hitches", paired(&["slowest tick"])?),
         (
             "threads",
