@@ -89,6 +89,8 @@ pub enum Purpose {
 pub struct Cache(Stack);
 
 /// Aligned so that no two threads' caches share a line. The warm path reads only the first.
+///
+/// It keeps no copy of the top node: on Zen 3, what that gains in bursts it loses on single objects.
 #[repr(C, align(64))]
 pub(super) struct Stack {
     label: Label,
