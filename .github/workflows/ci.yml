@@ -9,17 +9,25 @@ permissions:
   contents: read
 
 jobs:
-  every-check:
+  gate:
     runs-on: ubuntu-latest
-    timeout-minutes: 90
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
       # The release whose wording the compile-fail snapshots hold.
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
+      - run: .ci/run
+
+  full:
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - run: .ci/run
+      - run: .ci/full
         env:
           POOL_REQUIRE_ALL: 1
 
