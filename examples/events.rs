@@ -92,5 +92,5 @@ fn main() {
     for _ in 0..FRAMES {
         events.run_frame(&mut world, &mut random);
     }
-    println!("{world:?}\n\n{:#}", registry::report());
+    println!("{world:?}\n\n{}", registry::report());
 }

@@ -42,7 +42,7 @@ fn play(Options { frames, characters }: Options) -> Result<(), Box<dyn Error>> {
     }
     let Score { hits, kills } = *modules.get::<Score>();
     println!("{frames} frames, {characters} characters: {hits} hits and {kills} kills.\n");
-    println!("{:#}", registry::report());
+    println!("{}", registry::report());
     modules.shutdown();
     Ok(())
 }

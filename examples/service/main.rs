@@ -28,6 +28,6 @@ async fn main() -> Result<(), JoinError> {
          The {SUBSCRIBERS} subscribers read {:?} bytes.\n",
         outcome.malformed, outcome.bytes_read
     );
-    println!("{:#}", registry::report());
+    println!("{}", registry::report());
     Ok(())
 }

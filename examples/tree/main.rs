@@ -29,6 +29,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     for formula in FORMULAS.iter().cycle().take(200_000) {
         evaluate(formula)?;
     }
-    println!("\n{:#}", registry::report());
+    println!("\n{}", registry::report());
     Ok(())
 }

@@ -15,10 +15,8 @@ use crate::registry::{self, AnyPool};
 ///
 /// | Kind | Names |
 /// |---|---|
-/// | gauges | `object_pool_idle`, `object_pool_in_use`, `object_pool_peak` |
-/// | counters | `object_pool_acquired_total`, and likewise for `released`, `created`, `destroyed`, `attached`, `detached`, `misses`, `expired` and `rejected` |
-///
-/// [`publish_with_bytes`] adds the figures about memory.
+/// | gauges | `object_pool_idle`, `object_pool_idle_bytes`, `object_pool_in_use`, `object_pool_peak` |
+/// | counters | `object_pool_acquired_total`, and likewise for `released`, `created`, `destroyed`, `attached`, `detached`, `misses`, `expired`, `rejected` and `trimmed` |
 ///
 /// Pools that share a name are added up. When a pool of your own is dropped, it leaves the gauges, while the counters
 /// keep what it has published and go on from there. They may then miss what was done under that name between the two
@@ -36,16 +34,6 @@ use crate::registry::{self, AnyPool};
 /// });
 /// ```
 pub fn publish() {
-    publish_figures(&GAUGES[..GAUGES.len() - 1], &COUNTERS[..COUNTERS.len() - 1]);
-}
-
-/// Like [`publish`], and also the gauge `object_pool_idle_bytes` and the counter `object_pool_trimmed_total`.
-pub fn publish_with_bytes() {
-    publish_figures(&GAUGES, &COUNTERS);
-}
-
-/// Takes the first few of each list.
-fn publish_figures(gauges: &[Figure], counters: &[Figure]) {
     static HISTORY: Mutex<BTreeMap<String, Series>> = Mutex::new(BTreeMap::new());
 
     // The lock keeps racing calls from adding to the totals out of order. The recorder runs outside it, as does the
@@ -55,18 +43,18 @@ fn publish_figures(gauges: &[Figure], counters: &[Figure]) {
     let readings = advance(&mut history, &pools);
     drop(history);
 
-    for figure in gauges {
+    for figure in &GAUGES {
         describe_gauge!(figure.name, figure.unit, figure.description);
     }
-    for figure in counters {
+    for figure in &COUNTERS {
         describe_counter!(figure.name, figure.unit, figure.description);
     }
     for (name, reading) in readings {
         let labels = [Label::new("pool", name)];
-        for (figure, value) in gauges.iter().zip(reading.gauges) {
+        for (figure, value) in GAUGES.iter().zip(reading.gauges) {
             gauge!(figure.name, labels.iter()).set(value as f64);
         }
-        for (figure, value) in counters.iter().zip(reading.counters) {
+        for (figure, value) in COUNTERS.iter().zip(reading.counters) {
             counter!(figure.name, labels.iter()).absolute(value);
         }
     }

@@ -35,22 +35,9 @@ impl<T: Serialize> Serialize for ReuseVec<T> {
 
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(serde_derive::Serialize)]
-        struct Bytes<'a> {
-            name: &'a str,
-            idle_bytes: u64,
-            trimmed: u64,
-        }
-
-        let bytes = self.rows().iter().map(|row| Bytes {
-            name: &row.name,
-            idle_bytes: row.stats.idle_bytes,
-            trimmed: row.stats.trimmed,
-        });
-        let mut report = serializer.serialize_struct("Report", 3)?;
+        let mut report = serializer.serialize_struct("Report", 2)?;
         report.serialize_field("rows", self.rows())?;
         report.serialize_field("idle_bytes", &self.idle_bytes())?;
-        report.serialize_field("bytes", &bytes.collect::<Vec<_>>())?;
         report.end()
     }
 }

@@ -17,6 +17,8 @@ use crate::tokens::{Role, replace_names};
 pub struct Bounds {
     pub clear: TokenStream,
     pub fresh: TokenStream,
+    /// `None` without `#[pool(clone)]`.
+    pub clone: Option<TokenStream>,
 }
 
 /// A trait that a field's type must have.
@@ -46,8 +48,15 @@ pub fn infer(input: &Input<'_>) -> Bounds {
         |ty: &Type| explicit.is_none() && input.is_generic(ty) && !input.is_recursive(ty);
     let mut clear = requirements(fields, |field| reset_needs(input, field));
     let mut fresh = requirements(fields, creation_needs);
+    // A reset then creates too: the fresh variant, or a field by an `init` that may need the others' bounds.
+    let remakes_generic = |field: &Field<'_>| {
+        input.remakes(field)
+            && (input.is_generic(field.ty) || input.is_generic(field.option(Key::Init)))
+    };
     if input.has_other_variants() {
         clear.append(&mut fresh);
+    } else if fields.iter().any(remakes_generic) {
+        clear.extend(&fresh);
     }
     clear.retain(|(ty, _)| is_bounded(ty));
     match input.derive {
@@ -66,10 +75,33 @@ pub fn infer(input: &Input<'_>) -> Bounds {
     let shared = (is_generic && input.options.has(Key::Prototype) && !input.has_faulty_prototype)
         .then(|| quote!(Self: __pool::__private::Sync + 'static,));
     let given = quote!(#(#given,)* #shared);
+    let clone = input.options.has(Key::Clone).then(|| {
+        let types = input.all_fields().into_iter().map(|field| field.ty);
+        let need = if input.is_packed() {
+            Need::Copy
+        } else {
+            Need::Clone
+        };
+        let mut needs: Vec<_> = types
+            .clone()
+            .filter(|ty| is_bounded(ty))
+            .map(|ty| (ty, need))
+            .collect();
+        // A `ReuseVec<Self>` clones only if `Self` has `Clear`, and a `Pooled<Self>` only if it is `Poolable`.
+        let mut poolable = None;
+        if is_generic && types.clone().any(|ty| input.is_recursive(ty)) {
+            let is_poolable = input.derive == Derive::Poolable;
+            needs.extend(if is_poolable { &fresh } else { &clear });
+            poolable = is_poolable.then(|| quote!(Self: __pool::__private::Send + 'static,));
+        }
+        let needs = predicates(input, &needs);
+        quote!(#given #needs #poolable)
+    });
     let (clear, fresh) = (predicates(input, &clear), predicates(input, &fresh));
     Bounds {
         clear: quote!(#given #clear),
         fresh: quote!(#given #fresh),
+        clone,
     }
 }
 

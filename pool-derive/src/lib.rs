@@ -8,6 +8,7 @@ mod model;
 mod parts;
 #[cfg(test)]
 mod random_input;
+mod serde_use;
 mod tokens;
 mod validate;
 

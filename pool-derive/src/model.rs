@@ -1,11 +1,14 @@
 //! The deriving type, reduced to what the later stages need.
 
-use proc_macro2::Ident;
+use proc_macro2::{Ident, Span};
 use quote::ToTokens;
-use syn::{Attribute, Data, DeriveInput, Expr, Generics, Member, Meta, Type};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Attribute, Data, DeriveInput, Expr, Generics, Index, Member, Meta, Type};
 
 use crate::attributes::{Key, Options, Place};
 use crate::errors::Errors;
+use crate::serde_use::SerdeUse;
 use crate::tokens;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,6 +45,7 @@ pub struct Field<'a> {
     pub member: Member,
     pub ty: &'a Type,
     pub options: Options,
+    pub serde: SerdeUse,
     /// The struct has a `prototype`.
     has_prototype: bool,
 }
@@ -152,6 +156,22 @@ impl<'a> Input<'a> {
             })
     }
 
+    /// Whether a reset evaluates the field's `init` again, once what that made has gone.
+    pub fn remakes(&self, field: &Field<'_>) -> bool {
+        matches!(field.creation(), Creation::Init(_))
+            && matches!(field.reset(), Reset::Clear | Reset::With(_))
+            && !self.is_packed()
+    }
+
+    /// The fields of the struct, or of every variant.
+    pub fn all_fields(&self) -> Vec<&Field<'a>> {
+        match &self.shape {
+            Shape::Struct(fields) => fields.iter().collect(),
+            Shape::Enum(variants) => variants.iter().flat_map(|it| &it.fields).collect(),
+            Shape::Union(_) => Vec::new(),
+        }
+    }
+
     /// Whether `ty` names a type or const parameter.
     pub fn is_generic(&self, ty: impl ToTokens) -> bool {
         let generics = self.generics();
@@ -207,9 +227,33 @@ impl<'a> Field<'a> {
             member,
             ty: &field.ty,
             options: Options::read(&field.attrs, Place::Field, errors),
+            serde: SerdeUse::of(&field.attrs),
             has_prototype,
         };
         fields.iter().zip(fields.members()).map(read).collect()
+    }
+
+    /// At the field's type, so that the compiler's errors land there.
+    pub fn span(&self) -> Span {
+        tokens::generated_at(self.ty.span())
+    }
+
+    pub fn member_at(&self, span: Span) -> Member {
+        match &self.member {
+            Member::Named(name) => Member::Named(tokens::respan(name, span)),
+            Member::Unnamed(Index { index, .. }) => Member::Unnamed(Index {
+                index: *index,
+                span,
+            }),
+        }
+    }
+
+    /// Its name or position, for a message.
+    pub fn name(&self) -> String {
+        match &self.member {
+            Member::Named(name) => name.unraw().to_string(),
+            Member::Unnamed(position) => position.index.to_string(),
+        }
     }
 
     pub fn creation(&self) -> Creation<'_> {

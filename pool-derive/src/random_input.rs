@@ -17,7 +17,7 @@ const ITEMS: &[&str] = &[
 ];
 
 const NAMES: &str = "default value with skip init capacity max_capacity heap_bytes prototype \
-                     before_clear bound crate name min_idle max_idle keep_if max_live r#skip Self _";
+                     before_clear clone bound crate name min_idle max_idle keep_if max_live r#skip Self _";
 
 const PIECES: &str = r#"= , , < > :: - + .. | & ! # 'a 0 9 1.5 340282366920938463463374607431768211456
     "" "T:Copy" "a::b" "(" "'" b"x" true x Self::X a::<u8> |x|x (1) () [0;2] {1} m!(,) if match{}"#;

@@ -134,22 +134,6 @@ fn a_plain_type_with_only_clear_is_created_by_default_and_reset_by_clear() {
 }
 
 #[test]
-fn the_types_own_default_is_not_used() {
-    #[derive(Clear)]
-    struct Volume(u8);
-
-    impl Default for Volume {
-        fn default() -> Self {
-            Self(11)
-        }
-    }
-
-    let mut volume = Volume::default();
-    volume.clear();
-    assert_eq!((volume.0, Volume::fresh().0), (0, 0));
-}
-
-#[test]
 fn default_replaces_the_field() {
     #[derive(Clear)]
     struct Job(#[pool(default)] Arc<u8>, #[pool(default)] Vec<u8>);

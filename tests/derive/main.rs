@@ -12,15 +12,19 @@ mod parts;
 mod prototype;
 mod shapes;
 
+mod copies;
 mod fields;
 mod heap_bytes;
 mod large_values;
+mod made_again;
 #[cfg(feature = "containers")]
 mod outside_containers;
 mod pools;
 mod prototype_buffers;
+mod prototype_sharing;
 mod reset_equals_fresh;
 mod standard_types;
+mod starting_values;
 
 #[global_allocator]
 static HEAP: support::allocations::Counting = support::allocations::Counting;

@@ -106,7 +106,44 @@ fn bytes_still_in_use_are_left_alone() {
     let head = buffer.split_to(4).freeze();
     Clear::clear(&mut buffer);
     buffer.extend_from_slice(b"next");
-    assert_eq!((&head[..], buffer.capacity()), (&b"head"[..], 4));
+    assert_eq!((&head[..], &buffer[..]), (&b"head"[..], &b"next"[..]));
+}
+
+#[test]
+fn bytes_that_outlive_their_guard_cost_no_more_than_with_no_pool() {
+    fn send(buffer: &mut BytesMut, len: usize) -> bytes::Bytes {
+        buffer.resize(len, 1);
+        buffer.split().freeze()
+    }
+
+    let pool = pool_core::Pool::<BytesMut>::new();
+    pool.acquire().reserve(4096);
+    for len in [100, 5000, 10, 2000] {
+        let pooled = allocations::during(|| {
+            let mut guard = pool.acquire();
+            let _outlives = send(&mut guard, len);
+            drop(guard);
+        });
+        assert!(pooled <= allocations::during(|| drop(send(&mut BytesMut::new(), len))));
+    }
+}
+
+#[test]
+fn an_index_map_that_was_emptied_by_removals_keeps_its_room() {
+    for len in [28, 100, 112, 448] {
+        let mut map = indexmap::IndexMap::<u32, u32>::new();
+        let mut cycle = || {
+            (0..len).for_each(|key| _ = map.insert(key, 0));
+            while map.pop().is_some() {}
+            Clear::clear(&mut map);
+        };
+        (0..20).for_each(|_| cycle());
+        assert_eq!(
+            allocations::during(|| (0..50).for_each(|_| cycle())),
+            0,
+            "{len} entries"
+        );
+    }
 }
 
 #[test]

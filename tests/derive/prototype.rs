@@ -29,7 +29,7 @@ fn a_field_needs_only_clone_and_gets_the_prototypes_value() {
         }
     }
 
-    let (first, texture) = (Peer::acquire().clone(), Arc::<str>::from("grass"));
+    let (first, texture) = (Peer::clone(&Peer::acquire()), Arc::<str>::from("grass"));
     assert!(first.visible && first.address.is_loopback());
     *Peer::acquire() = Peer {
         visible: false,

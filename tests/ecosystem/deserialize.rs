@@ -134,48 +134,6 @@ fn a_guard_that_is_filled_again_is_cleared_and_stays_in_its_pool() {
 }
 
 #[test]
-fn a_skipped_field_holds_what_the_reset_left() {
-    #[derive(Poolable, Deserialize)]
-    struct Job {
-        id: u32,
-        #[serde(skip)]
-        #[pool(value = 3)]
-        retries: u32,
-        #[serde(skip)]
-        #[pool(skip)]
-        uses: u32,
-    }
-
-    for uses in 0..3 {
-        let mut job: Pooled<Job> = from_str(r#"{"id": 1, "retries": 9}"#).unwrap();
-        assert_eq!((job.id, job.retries, job.uses), (1, 3, uses));
-        job.retries = 0;
-        job.uses += 1;
-    }
-}
-
-#[test]
-fn a_skipped_field_holds_serdes_default_after_a_sequence() {
-    #[derive(Poolable, Deserialize)]
-    struct Job {
-        id: u32,
-        #[serde(skip)]
-        #[pool(value = 3)]
-        disagrees: u32,
-        #[serde(skip, default = "three")]
-        #[pool(value = three())]
-        agrees: u32,
-    }
-
-    fn three() -> u32 {
-        3
-    }
-
-    let job: Pooled<Job> = from_str("[1]").unwrap();
-    assert_eq!((job.id, job.disagrees, job.agrees), (1, 0, 3));
-}
-
-#[test]
 fn a_shared_guard_deserializes_from_the_pool() {
     #[derive(Poolable, Deserialize)]
     struct Name(String);

@@ -80,7 +80,6 @@ fn a_mapped_guard_does_so_through_a_trait_object() -> io::Result<()> {
 fn guards_of_bytes_are_buffers() {
     use bytes::{Buf, BufMut, BytesMut};
     use pool_core::Poolable;
-    use std::io::Read as _;
 
     fn copy(mut from: impl Buf, mut to: impl BufMut) {
         to.put_u16(from.get_u16() + 1);
@@ -91,7 +90,8 @@ fn guards_of_bytes_are_buffers() {
     copy(source, &mut sink);
     assert_eq!(*sink, [0, 3, 7]);
 
-    // With `Buf` in scope, this still has one meaning.
-    let cursor = pool_core::Pool::<std::io::Cursor<Vec<u8>>>::new().acquire();
-    assert_eq!(cursor.take(5).limit(), 5);
+    let mut cursor = std::io::Cursor::<Vec<u8>>::acquire();
+    cursor.get_mut().extend([0, 9]);
+    copy(cursor, &mut sink);
+    assert_eq!(sink[3..], [0, 10]);
 }

@@ -7,6 +7,7 @@ mod metrics;
 mod owners;
 mod reuse;
 mod serialize;
+mod skipped_fields;
 
 #[global_allocator]
 static HEAP: support::allocations::Counting = support::allocations::Counting;

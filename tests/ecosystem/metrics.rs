@@ -109,6 +109,7 @@ fn every_figure_is_published_and_described_under_the_name_of_its_pool() {
 
     let expected = [
         ("idle", 6),
+        ("idle_bytes", 6 * size_of::<String>() as u64),
         ("in_use", 5),
         ("peak", 20),
         ("acquired_total", 27),
@@ -120,6 +121,7 @@ fn every_figure_is_published_and_described_under_the_name_of_its_pool() {
         ("misses_total", 20),
         ("expired_total", 16),
         ("rejected_total", 4),
+        ("trimmed_total", 0),
     ];
     let expected =
         BTreeMap::from(expected.map(|(name, value)| (format!("object_pool_{name}"), value)));
@@ -130,14 +132,14 @@ fn every_figure_is_published_and_described_under_the_name_of_its_pool() {
 }
 
 #[test]
-fn the_figures_about_bytes_are_published_on_request() {
+fn the_figures_about_bytes_are_published() {
     let pool = listed("bytes");
     pool.set_auto_trim(true);
     for bytes in [1 << 24, 1000] {
         pool.acquire().reserve_exact(bytes - size_of::<String>());
     }
     let (_turn, store) = (STORE.lock().unwrap(), Store::default());
-    metrics::with_local_recorder(&store, pool_core::metrics_0_25::publish_with_bytes);
+    metrics::with_local_recorder(&store, pool_core::metrics_0_25::publish);
     let figures = store.figures("bytes");
     assert_eq!(
         (

@@ -33,6 +33,7 @@ fn stats_and_the_report_serialize_every_figure() {
     let stats = json!({
         "idle": 3, "in_use": 1, "acquired": 2, "released": 1, "created": 5, "destroyed": 1,
         "attached": 0, "detached": 0, "misses": 0, "expired": 0, "rejected": 0, "peak": 5,
+        "idle_bytes": 3 * size_of::<String>(), "trimmed": 0,
     });
     assert_eq!(to_value(pool.stats()).unwrap(), stats);
 
@@ -55,10 +56,22 @@ fn the_report_serializes_the_bytes_of_each_pool_and_their_sum() {
     let report = registry::report();
     let json = to_value(&report).unwrap();
     assert_eq!(json["idle_bytes"], report.idle_bytes());
-    assert!(
-        json["bytes"]
-            .as_array()
-            .unwrap()
-            .contains(&json!({"name": "weighed", "idle_bytes": 1000, "trimmed": 1}))
-    );
+    let rows = json["rows"].as_array().unwrap();
+    let stats = &rows.iter().find(|row| row["name"] == "weighed").unwrap()["stats"];
+    assert_eq!([&stats["idle_bytes"], &stats["trimmed"]], [1000, 1]);
+}
+
+#[test]
+fn stats_that_differ_only_in_bytes_differ() {
+    use std::hash::{BuildHasher, RandomState};
+
+    let [small, large] = [0, 1 << 10].map(|room| {
+        let pool = Pool::<String>::new();
+        pool.acquire().reserve(room);
+        pool.stats()
+    });
+    let hasher = RandomState::new();
+    assert_ne!(small, large);
+    assert_ne!(hasher.hash_one(small), hasher.hash_one(large));
+    assert_ne!(to_value(small).unwrap(), to_value(large).unwrap());
 }

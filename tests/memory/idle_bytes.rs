@@ -152,6 +152,7 @@ mod outside {
     use std::hash::RandomState;
 
     use bytes::{Buf, BufMut, BytesMut};
+    use foldhash::fast::FixedState;
 
     use super::*;
 
@@ -185,12 +186,15 @@ mod outside {
         );
     }
 
-    /// They show only the lesser of two capacities.
+    /// They show only the lesser of two capacities, which depends on the hashes after removals. So the seed is fixed.
     #[test]
     fn in_indexmaps_tables_to_within_a_third() {
         let slack = |bytes| bytes / 3;
-        assert_within::<indexmap::IndexSet<u32>>(slack, table_ways!(swap_remove, |key| key));
-        assert_within::<indexmap::IndexMap<u32, u64>>(
+        assert_within::<indexmap::IndexSet<u32, FixedState>>(
+            slack,
+            table_ways!(swap_remove, |key| key),
+        );
+        assert_within::<indexmap::IndexMap<u32, u64, FixedState>>(
             slack,
             table_ways!(swap_remove, |key| (key, 1)),
         );

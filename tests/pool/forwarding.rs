@@ -131,33 +131,49 @@ fn a_pooled_string_is_made_from_written_to_and_compared_with_text() {
 }
 
 #[test]
-fn calls_that_reach_the_object_still_do() {
-    use std::fmt::Write as _;
-    use std::io::Write as _;
+fn a_guard_has_the_collection_traits_of_any_type() {
+    #[derive(Default)]
+    struct Log(Vec<u8>);
 
-    /// Says which method was called.
-    struct Namesake(&'static str);
-
-    impl Namesake {
-        fn extend(&mut self, _: [u8; 1]) {
-            self.0 = "own";
+    impl Extend<u8> for Log {
+        fn extend<I: IntoIterator<Item = u8>>(&mut self, bytes: I) {
+            self.0.extend(bytes);
         }
     }
 
-    impl Extend<u8> for Namesake {
-        fn extend<I>(&mut self, _: I) {
-            self.0 = "trait";
+    impl std::fmt::Write for Log {
+        fn write_str(&mut self, text: &str) -> std::fmt::Result {
+            self.extend(text.bytes());
+            Ok(())
         }
     }
 
-    let mut guard = PoolBuilder::with_reset(|| Namesake(""), |_| ())
+    impl<'a> IntoIterator for &'a Log {
+        type Item = &'a u8;
+        type IntoIter = std::slice::Iter<'a, u8>;
+
+        fn into_iter(self) -> Self::IntoIter {
+            self.0.iter()
+        }
+    }
+
+    let mut log = PoolBuilder::with_reset(Log::default, |_| ())
         .build()
         .acquire();
-    guard.extend([1]);
-    assert_eq!(guard.0, "own");
+    Extend::extend(&mut log, *b"a");
+    std::fmt::write(&mut log, format_args!("b")).unwrap();
+    assert!(Iterator::eq((&log).into_iter(), b"ab"));
+}
 
-    let array = PoolBuilder::new(|| [0_u8; 2]).build().acquire();
-    let _by_value: Vec<u8> = array.into_iter().collect();
-    let (mut line, mut bytes) = (text(""), Pool::<Vec<u8>>::new().acquire());
-    assert!(write!(line, "a").is_ok() && write!(bytes, "a").is_ok());
+/// With a plain blanket impl on `&Pooled<T>`, the compiler would overflow here.
+#[test]
+fn iterating_over_guards_does_not_disturb_inference_elsewhere() {
+    fn count<C>(collection: C) -> usize
+    where
+        for<'a> &'a C: IntoIterator,
+    {
+        (&collection).into_iter().count()
+    }
+
+    assert_eq!(count(vec![1, 2]), 2);
 }

@@ -58,10 +58,16 @@ fn the_table_has_each_figure_under_its_heading() {
     };
     assert_eq!(
         words("pool "),
-        "pool idle in use acquired released created destroyed hit rate peak"
+        "pool idle in use acquired released created destroyed hit rate peak idle bytes"
     );
-    assert_eq!(words("größe"), "größe 6 2 12 10 11 3 16.7% 10");
-    assert_eq!(words("unused"), "unused 0 0 0 0 0 0 - 0");
+    assert_eq!(
+        words("größe"),
+        format!(
+            "größe 6 2 12 10 11 3 16.7% 10 {} B",
+            6 * size_of::<String>()
+        )
+    );
+    assert_eq!(words("unused"), "unused 0 0 0 0 0 0 - 0 0 B");
 
     for heading in [
         "idle",
@@ -72,6 +78,7 @@ fn the_table_has_each_figure_under_its_heading() {
         "destroyed",
         "hit rate",
         "peak",
+        "idle bytes",
     ] {
         let end = line_of("pool ").find(heading).unwrap() + heading.len();
         for line in table.lines() {
@@ -85,7 +92,7 @@ fn the_table_has_each_figure_under_its_heading() {
 }
 
 #[test]
-fn the_table_ends_with_a_total_and_can_show_the_bytes_of_each_pool() {
+fn the_table_ends_with_a_total_and_shows_the_bytes_of_each_pool() {
     let _turn = empty_registry();
     let pools = ["one", "two"].map(|name| listed(strings(name)));
     for (pool, bytes) in pools.iter().zip([1 << 10, 3 << 20]) {
@@ -93,8 +100,7 @@ fn the_table_ends_with_a_total_and_can_show_the_bytes_of_each_pool() {
     }
     let report = registry::report();
     assert_eq!(report.idle_bytes(), (1 << 10) + (3 << 20));
-    assert!(report.to_string().ends_with(" 3.0 MiB idle"), "{report}");
-    let table = format!("{report:#}");
+    let table = report.to_string();
     for (name, end) in [
         ("pool ", "idle bytes"),
         ("one ", " 1.0 KiB"),

@@ -117,12 +117,20 @@ fn a_failed_parse_leaves_no_large_room_in_any_pool() {
     assert!(bincode::deserialize::<Pooled<Sets>>(&false_length(3)).is_err());
     assert!(Node::pool().stats().idle_bytes + Sets::pool().stats().idle_bytes < 1024);
 
-    let pool = Pool::<Vec<i16>>::new();
+    let pool = Pool::<Vec<i16>>::builder().max_live(1).build();
     let (mut guard, options) = (
         pool.acquire(),
         bincode::Options::with_fixint_encoding(bincode::options()),
     );
     let mut parser = bincode::Deserializer::from_slice(&claims, options);
     assert!(Deserialize::deserialize_in_place(&mut parser, &mut guard).is_err());
-    assert_eq!((guard.capacity(), pool.stats().destroyed), (0, 1));
+    assert_eq!(guard.capacity(), 0);
+
+    // The guard is still the pool's only object.
+    assert!(pool.try_acquire().is_err());
+    drop(guard);
+    assert_eq!(
+        (pool.stats().idle, Vec::<i16>::pool().stats().acquired),
+        (1, 0)
+    );
 }

@@ -68,7 +68,7 @@ fn main() {
         println!("{screen:?}: {in_use} objects in use, {idle_bytes} bytes idle");
     }
     println!(
-        "{:?}\n\n{:#}",
+        "{:?}\n\n{}",
         app.world().resource::<Score>(),
         registry::report()
     );

@@ -36,8 +36,9 @@ impl<T> Reset<Vec<T>> for Class {
     }
 
     #[inline(always)]
-    fn reset(&self, buffer: &mut Vec<T>) {
+    fn reset(&self, buffer: &mut Vec<T>) -> bool {
         buffer.clear();
+        true
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! Slices and arrays, element by element.
 
+use super::shape::Shape;
+use super::start::{Source, Start};
 use super::{Clear, Fresh, total_bytes};
 
 impl<T: Clear> Clear for [T] {
@@ -17,6 +19,17 @@ impl<T: Clear> Clear for [T] {
     fn __measure(&mut self) -> usize {
         total_bytes(self.iter_mut().map(T::__measure))
     }
+
+    #[inline]
+    fn __start(&mut self, source: Source) -> Start {
+        Start::of_parts(self.iter_mut().map(|element| element.__start(source)))
+    }
+
+    #[inline]
+    fn __shape(&mut self) -> Shape {
+        let elements = Shape::of_parts(self.iter_mut().map(T::__shape));
+        Shape::of_parts([Shape::of_length(self.len()), elements])
+    }
 }
 
 impl<T: Clear, const N: usize> Clear for [T; N] {
@@ -33,6 +46,16 @@ impl<T: Clear, const N: usize> Clear for [T; N] {
     #[inline]
     fn __measure(&mut self) -> usize {
         <[T]>::__measure(self)
+    }
+
+    #[inline]
+    fn __start(&mut self, source: Source) -> Start {
+        <[T]>::__start(self, source)
+    }
+
+    #[inline]
+    fn __shape(&mut self) -> Shape {
+        Shape::of_parts(self.iter_mut().map(T::__shape))
     }
 }
 

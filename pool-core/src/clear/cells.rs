@@ -2,7 +2,7 @@
 
 use core::cell::{Cell, OnceCell, RefCell, UnsafeCell};
 
-use super::container::wrapper;
+use super::container::{ask_content, starts_clear_if, wrapper};
 use super::{Clear, Fresh};
 
 impl<T: Clear + ?Sized> Clear for Cell<T> {
@@ -15,6 +15,8 @@ impl<T: Clear + ?Sized> Clear for Cell<T> {
     fn __measure(&mut self) -> usize {
         T::__measure(self.get_mut())
     }
+
+    ask_content!(|cell| cell.get_mut());
 }
 
 wrapper!(Cell, |cell| cell.get_mut());
@@ -35,6 +37,8 @@ impl<T: Clear + ?Sized> Clear for RefCell<T> {
     fn __measure(&mut self) -> usize {
         T::__measure(self.get_mut())
     }
+
+    ask_content!(|cell| cell.get_mut(), locked if cell.try_borrow_mut().is_err());
 }
 
 wrapper!(RefCell, |cell| cell.get_mut());
@@ -49,6 +53,8 @@ impl<T: Clear + ?Sized> Clear for UnsafeCell<T> {
     fn __measure(&mut self) -> usize {
         T::__measure(self.get_mut())
     }
+
+    ask_content!(|cell| cell.get_mut());
 }
 
 wrapper!(UnsafeCell, |cell| cell.get_mut());
@@ -58,6 +64,8 @@ impl<T> Clear for OnceCell<T> {
     fn clear(&mut self) {
         self.take();
     }
+
+    starts_clear_if!(|cell| cell.get().is_none());
 }
 
 impl<T> Fresh for OnceCell<T> {

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use super::buffer_bytes;
 use super::container::{container, resizable};
+use super::refill::refill;
 
 container!([T] Vec<T>, buffer_bytes::<T>);
 container!([T] VecDeque<T>, buffer_bytes::<T>);
@@ -16,3 +17,10 @@ container!([T] BTreeSet<T>);
 resizable!([T] Vec<T>, reserve_exact);
 resizable!([T] VecDeque<T>, reserve_exact);
 resizable!([T] BinaryHeap<T>, reserve_exact);
+
+refill!([T: Clone] Vec<T>, T);
+refill!([T: Clone] VecDeque<T>, T);
+refill!([T: Clone] BinaryHeap<T>, T);
+refill!([T: Clone] LinkedList<T>, T);
+refill!([K: Clone, V: Clone] BTreeMap<K, V>, (K, V));
+refill!([T: Clone] BTreeSet<T>, T);

@@ -4,7 +4,10 @@ use alloc::boxed::Box;
 use core::num::{Saturating, Wrapping};
 use core::ops::Range;
 
-use super::container::wrapper;
+use super::container::{ask_content, starts_clear_if, wrapper};
+use super::refill::refill;
+use super::shape::Shape;
+use super::start::{Source, Start};
 use super::{Clear, Fresh, total_bytes};
 
 impl<T> Clear for Option<T> {
@@ -12,7 +15,11 @@ impl<T> Clear for Option<T> {
     fn clear(&mut self) {
         *self = None;
     }
+
+    starts_clear_if!(|option| option.is_none());
 }
+
+refill!([T: Clone] Option<T>, T);
 
 impl<T> Fresh for Option<T> {
     #[inline]
@@ -41,6 +48,8 @@ impl<T: Clear + ?Sized> Clear for Box<T> {
     fn __measure(&mut self) -> usize {
         size_of_val::<T>(self).saturating_add(T::__measure(self))
     }
+
+    ask_content!(|boxed| &mut **boxed);
 }
 
 wrapper!(Box, |boxed| boxed);
@@ -55,6 +64,11 @@ impl<T: Clear> Clear for Range<T> {
     #[inline]
     fn heap_bytes(&self) -> usize {
         total_bytes([self.start.heap_bytes(), self.end.heap_bytes()])
+    }
+
+    #[inline]
+    fn __start(&mut self, source: Source) -> Start {
+        Start::of_parts([self.start.__start(source), self.end.__start(source)])
     }
 }
 
@@ -77,6 +91,8 @@ macro_rules! number_wrappers {
             fn heap_bytes(&self) -> usize {
                 T::heap_bytes(&self.0)
             }
+
+            ask_content!(|number| &mut number.0);
         }
 
         impl<T: Fresh> Fresh for $wrapper<T> {
@@ -106,6 +122,21 @@ macro_rules! tuple {
             #[inline]
             fn __measure(&mut self) -> usize {
                 total_bytes([$($element::__measure(&mut self.$index)),+])
+            }
+
+            #[inline]
+            fn __start(&mut self, source: Source) -> Start {
+                Start::of_parts([$($element::__start(&mut self.$index, source)),+])
+            }
+
+            #[inline]
+            fn __shape(&mut self) -> Shape {
+                Shape::of_parts([$($element::__shape(&mut self.$index)),+])
+            }
+
+            #[inline]
+            fn __try_copy(&mut self, model: &Self) -> bool {
+                $($element::__try_copy(&mut self.$index, &model.$index))&&+
             }
         }
 

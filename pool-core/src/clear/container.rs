@@ -3,22 +3,25 @@
 /// `Clear` by the inherent `clear`, and `Fresh` by `Default`. `$bytes` turns the container's capacity into bytes.
 macro_rules! container {
     ([$($parameters:tt)*] $type:ty $(, $bytes:expr)?) => {
-        $crate::clear::container::container!(@ [$($parameters)*] $type, Self::clear $(, $bytes)?);
+        $crate::clear::container::container!(@ [$($parameters)*] $type, Self::clear, |it| it.is_empty() $(, $bytes)?);
     };
     // `remove` can leave marks that hide room from `capacity`. An empty table's `clear` keeps them, and `drain` does not.
     (hash table [$($parameters:tt)*] $type:ty, $entry:ty) => {
         $crate::clear::container::container!(
             @ [$($parameters)*] $type,
             |table: &mut Self| if table.is_empty() { drop(table.drain()) } else { table.clear() },
+            |it| it.is_empty(),
             $crate::clear::table_layout::table_bytes::<$entry>
         );
     };
-    (@ [$($parameters:tt)*] $type:ty, $clear:expr $(, $bytes:expr)?) => {
+    (@ [$($parameters:tt)*] $type:ty, $clear:expr, $is_clear:expr $(, $bytes:expr)?) => {
         impl<$($parameters)*> $crate::clear::Clear for $type {
             #[inline]
             fn clear(&mut self) {
                 $clear(self);
             }
+
+            $crate::clear::container::starts_clear_if!($is_clear);
 
             $(
                 #[inline]
@@ -97,9 +100,43 @@ macro_rules! wrapper {
 
 /// `Clear` and `Fresh` for a type that can keep nothing, and so is replaced by its default.
 macro_rules! replaced {
-    ([$($parameters:tt)*] $type:ty) => {
-        $crate::clear::container::container!(@ [$($parameters)*] $type, |old: &mut Self| *old = Self::default());
+    ([$($parameters:tt)*] $type:ty, $is_default:expr) => {
+        $crate::clear::container::container!(
+            @ [$($parameters)*] $type,
+            |old: &mut Self| *old = Self::default(),
+            $is_default
+        );
     };
 }
 
+/// `Clear::__start` for a type that a reset wipes whole.
+macro_rules! starts_clear_if {
+    ($is_clear:expr) => {
+        #[inline]
+        fn __start(&mut self, _: $crate::clear::start::Source) -> $crate::clear::start::Start {
+            let is_clear: fn(&mut Self) -> bool = $is_clear;
+            $crate::clear::start::Start::kept_if(is_clear(self))
+        }
+    };
+}
+
+/// The hidden methods of `Clear`, for a type that wraps one value. `$content` reaches that value from `&mut self`.
+macro_rules! ask_content {
+    (|$this:ident| $content:expr $(, locked if $is_locked:expr)?) => {
+        #[inline]
+        fn __start(&mut self, source: $crate::clear::start::Source) -> $crate::clear::start::Start {
+            let $this = self;
+            $crate::clear::Clear::__start($content, source)
+        }
+
+        #[inline]
+        fn __shape(&mut self) -> $crate::clear::shape::Shape {
+            let $this = self;
+            let own = $crate::clear::shape::Shape::locked_if(false $(|| $is_locked)?);
+            $crate::clear::shape::Shape::of_parts([own, $crate::clear::Clear::__shape($content)])
+        }
+    };
+}
+
+pub(crate) use {ask_content, starts_clear_if};
 pub(super) use {container, replaced, resizable, wrapper};

@@ -2,6 +2,8 @@
 
 use std::io::Cursor;
 
+use super::shape::Shape;
+use super::start::{Source, Start};
 use super::{Capacity, Clear, Fresh};
 
 impl<T: Clear> Clear for Cursor<T> {
@@ -14,6 +16,17 @@ impl<T: Clear> Clear for Cursor<T> {
     #[inline]
     fn heap_bytes(&self) -> usize {
         self.get_ref().heap_bytes()
+    }
+
+    #[inline]
+    fn __start(&mut self, source: Source) -> Start {
+        let position = Start::kept_if(self.position() == 0);
+        Start::of_parts([position, self.get_mut().__start(source)])
+    }
+
+    #[inline]
+    fn __shape(&mut self) -> Shape {
+        self.get_mut().__shape()
     }
 }
 

@@ -1,14 +1,20 @@
-//! Locks. A reset has exclusive access, so it takes none.
+//! Locks. A reset has exclusive access, so it never waits for one.
 
 use core::ops::Deref;
 use std::sync::{LockResult, Mutex, OnceLock, PoisonError, RwLock, TryLockError, TryLockResult};
 
-use super::container::wrapper;
+use super::container::{ask_content, starts_clear_if, wrapper};
 use super::{Clear, Fresh};
 
 #[inline]
 fn unpoisoned<T>(result: LockResult<T>) -> T {
     result.unwrap_or_else(PoisonError::into_inner)
+}
+
+/// With exclusive access to a lock, this means that its guard was forgotten.
+#[inline]
+fn is_held<Guard>(attempt: TryLockResult<Guard>) -> bool {
+    matches!(attempt, Err(TryLockError::WouldBlock))
 }
 
 /// Measures a lock's content, unless that would mean waiting.
@@ -37,6 +43,8 @@ impl<T: Clear + ?Sized> Clear for Mutex<T> {
     fn __measure(&mut self) -> usize {
         T::__measure(unpoisoned(self.get_mut()))
     }
+
+    ask_content!(|lock| unpoisoned(lock.get_mut()), locked if is_held(lock.try_lock()));
 }
 
 wrapper!(Mutex, |lock| unpoisoned(lock.get_mut()));
@@ -57,6 +65,8 @@ impl<T: Clear + ?Sized> Clear for RwLock<T> {
     fn __measure(&mut self) -> usize {
         T::__measure(unpoisoned(self.get_mut()))
     }
+
+    ask_content!(|lock| unpoisoned(lock.get_mut()), locked if is_held(lock.try_write()));
 }
 
 wrapper!(RwLock, |lock| unpoisoned(lock.get_mut()));
@@ -66,6 +76,8 @@ impl<T> Clear for OnceLock<T> {
     fn clear(&mut self) {
         self.take();
     }
+
+    starts_clear_if!(|cell| cell.get().is_none());
 }
 
 impl<T> Fresh for OnceLock<T> {

@@ -5,7 +5,7 @@ mod capacity;
 mod cells;
 mod collections;
 mod compound;
-mod container;
+pub mod container;
 #[cfg(feature = "std")]
 mod cursor;
 #[cfg(feature = "std")]
@@ -17,12 +17,17 @@ mod outside;
 mod pointers;
 pub mod refill;
 mod scalars;
+pub mod seen;
+pub mod shape;
+pub mod start;
 pub mod support;
 #[cfg(any(feature = "std", feature = "hashbrown-0_17", feature = "indexmap-2"))]
 mod table_layout;
 mod text;
 
 pub use capacity::Capacity;
+use shape::Shape;
+use start::{Source, Start};
 
 /// A value that can return to its fresh state and keep its heap capacity.
 ///
@@ -38,6 +43,9 @@ pub use capacity::Capacity;
 /// | `Box`, `Cell`, `RefCell`, `UnsafeCell`, `Wrapping`, `Saturating` | the content is cleared in place |
 /// | `Mutex`, `RwLock` | the same, and no longer poisoned |
 /// | slices, arrays and tuples | each element is cleared in place |
+///
+/// A boxed slice keeps its length, and a lock whose guard was forgotten stays locked. A pool notices both, and does not
+/// hand out an object that differs from a new one in that way.
 ///
 /// `Rc`, `Arc`, references and the guards do not implement it, as clearing one could mean either
 /// letting go of the target or emptying it.
@@ -91,6 +99,38 @@ pub trait Clear {
     #[inline]
     fn __measure(&mut self) -> usize {
         self.heap_bytes()
+    }
+
+    // Not public API. Whether `clear` would change this value, which is new.
+    #[doc(hidden)]
+    #[inline]
+    fn __start(&mut self, _source: Source) -> Start {
+        Start::Unknown
+    }
+
+    // Not public API. What `clear` leaves as it finds it.
+    #[doc(hidden)]
+    #[inline]
+    fn __shape(&mut self) -> Shape {
+        Shape::NONE
+    }
+
+    // Not public API. A `clone_from` that keeps the buffers in a tuple, as the standard one does not. Returns false if
+    // the type has no such copy.
+    #[doc(hidden)]
+    #[inline]
+    fn __try_copy(&mut self, _model: &Self) -> bool
+    where
+        Self: Sized,
+    {
+        false
+    }
+
+    // Not public API. Readies each field to be deserialized in place. Returns false if that cannot be done field by field.
+    #[doc(hidden)]
+    #[inline]
+    fn __prepare_fields(&mut self) -> bool {
+        false
     }
 }
 

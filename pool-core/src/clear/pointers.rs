@@ -3,13 +3,13 @@
 use alloc::borrow::{Cow, ToOwned};
 use alloc::boxed::Box;
 
-use super::container::replaced;
+use super::container::{ask_content, replaced};
 use super::{Clear, Fresh};
 
-replaced!([] Box<str>);
-replaced!([T] alloc::rc::Weak<T>);
+replaced!([] Box<str>, |text| text.is_empty());
+replaced!([T] alloc::rc::Weak<T>, |weak| Self::ptr_eq(weak, &Self::new()));
 #[cfg(target_has_atomic = "ptr")]
-replaced!([T] alloc::sync::Weak<T>);
+replaced!([T] alloc::sync::Weak<T>, |weak| Self::ptr_eq(weak, &Self::new()));
 
 impl<B: ToOwned<Owned: Fresh> + ?Sized> Clear for Cow<'_, B> {
     #[inline]
@@ -27,6 +27,8 @@ impl<B: ToOwned<Owned: Fresh> + ?Sized> Clear for Cow<'_, B> {
             Self::Owned(owned) => owned.heap_bytes(),
         }
     }
+
+    ask_content!(|cow| cow.to_mut());
 }
 
 impl<B: ToOwned<Owned: Fresh> + ?Sized> Fresh for Cow<'_, B> {

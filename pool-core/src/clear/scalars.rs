@@ -3,6 +3,7 @@
 use core::marker::PhantomData;
 use core::time::Duration;
 
+use super::container::starts_clear_if;
 use super::support::Zero;
 use super::{Clear, Fresh};
 
@@ -12,6 +13,14 @@ macro_rules! reset_to {
             #[inline]
             fn clear(&mut self) {
                 *self = $zero;
+            }
+
+            starts_clear_if!(|it| *it == $zero);
+
+            #[inline]
+            fn __try_copy(&mut self, model: &Self) -> bool {
+                *self = *model;
+                true
             }
         }
 
@@ -58,10 +67,36 @@ impl<T: ?Sized> Fresh for PhantomData<T> {
     }
 }
 
+#[allow(unused_macros, reason = "some targets have no atomics")]
+macro_rules! atomic {
+    ([$($parameters:tt)*] $type:ty, $zero:expr) => {
+        impl<$($parameters)*> Clear for $type {
+            #[inline]
+            fn clear(&mut self) {
+                *self = Self::fresh();
+            }
+
+            starts_clear_if!(|it| it.get_mut() == Self::fresh().get_mut());
+        }
+
+        impl<$($parameters)*> Fresh for $type {
+            #[inline]
+            fn fresh() -> Self {
+                Self::new($zero)
+            }
+
+            #[inline]
+            fn __fresh_array<const N: usize>() -> [Self; N] {
+                [const { Self::new($zero) }; N]
+            }
+        }
+    };
+}
+
 macro_rules! atomics {
     ($width:literal, $zero:expr => $($atomic:ident),+) => {$(
         #[cfg(target_has_atomic = $width)]
-        reset_to!(Self::new($zero) => core::sync::atomic::$atomic);
+        atomic!([] core::sync::atomic::$atomic, $zero);
     )+};
 }
 
@@ -71,19 +106,5 @@ atomics!("16", 0 => AtomicU16, AtomicI16);
 atomics!("32", 0 => AtomicU32, AtomicI32);
 atomics!("64", 0 => AtomicU64, AtomicI64);
 atomics!("ptr", 0 => AtomicUsize, AtomicIsize);
-
 #[cfg(target_has_atomic = "ptr")]
-impl<T> Clear for core::sync::atomic::AtomicPtr<T> {
-    #[inline]
-    fn clear(&mut self) {
-        *self = Self::fresh();
-    }
-}
-
-#[cfg(target_has_atomic = "ptr")]
-impl<T> Fresh for core::sync::atomic::AtomicPtr<T> {
-    #[inline]
-    fn fresh() -> Self {
-        Self::new(core::ptr::null_mut())
-    }
-}
+atomic!([T] core::sync::atomic::AtomicPtr<T>, core::ptr::null_mut());

@@ -1,7 +1,12 @@
 //! What generated code calls. Not public API: `pool-derive` is pinned to this exact version.
 
+mod comparing;
+mod copying;
+pub(crate) mod deep;
+mod init;
+mod own_default;
 mod parts;
-mod probe;
+pub(crate) mod probe;
 mod requirements;
 mod rules;
 mod zero;
@@ -11,13 +16,21 @@ pub use core::clone::Clone;
 pub use core::convert::Into;
 pub use core::default::Default;
 pub use core::marker::{Copy, Send, Sync};
-pub use core::primitive::{bool, str, usize};
+pub use core::option::Option;
+pub use core::primitive::{bool, str, u8, usize};
 
+pub use super::seen::type_key;
+pub use super::shape::Shape;
+pub use super::start::{Source, Start};
 pub use super::total_bytes;
+pub use comparing::inspect;
+pub use copying::PrototypeSource;
+pub use init::{InitRecord, Outline, rarely};
+pub use own_default::PassedDefaults;
 pub use parts::{ByParts, Content};
 pub use probe::{Otherwise, Probe};
 pub use requirements::{
-    Creatable, call, clear_after_init, default, measure_by, require_send, unpack,
+    Creatable, call, clear_after_init, clone_field, default, measure_by, require_send, unpack,
 };
 pub use rules::{NoRule, stub};
 pub use zero::Zero;
@@ -41,3 +54,21 @@ macro_rules! __pool_with_std {
 }
 
 pub use __pool_with_std as with_std;
+
+/// Drops the code that only deserializing needs.
+#[cfg(not(feature = "serde-impls"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __pool_with_serde {
+    ($($items:tt)*) => {};
+}
+
+/// Passes it on.
+#[cfg(feature = "serde-impls")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __pool_with_serde {
+    ($($items:tt)*) => { $($items)* };
+}
+
+pub use __pool_with_serde as with_serde;

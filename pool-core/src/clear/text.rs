@@ -2,10 +2,41 @@
 
 use alloc::string::String;
 
-use super::buffer_bytes;
-use super::container::{container, resizable};
+use super::container::{resizable, starts_clear_if};
+use super::{Clear, Fresh};
 
-container!([] String, buffer_bytes::<u8>);
+macro_rules! text {
+    ($type:ty, $is_empty:expr) => {
+        impl Clear for $type {
+            #[inline]
+            fn clear(&mut self) {
+                Self::clear(self);
+            }
+
+            #[inline]
+            fn heap_bytes(&self) -> usize {
+                self.capacity()
+            }
+
+            starts_clear_if!($is_empty);
+
+            #[inline]
+            fn __try_copy(&mut self, model: &Self) -> bool {
+                self.clone_from(model);
+                true
+            }
+        }
+
+        impl Fresh for $type {
+            #[inline]
+            fn fresh() -> Self {
+                Self::new()
+            }
+        }
+    };
+}
+
+text!(String, |text| text.is_empty());
 resizable!([] String, reserve_exact);
 
 #[cfg(feature = "std")]
@@ -13,11 +44,11 @@ mod os {
     use std::ffi::OsString;
     use std::path::PathBuf;
 
-    use super::{buffer_bytes, container, resizable};
+    use super::{Clear, Fresh, resizable, starts_clear_if};
     use crate::clear::Capacity;
 
-    container!([] OsString, buffer_bytes::<u8>);
-    container!([] PathBuf, buffer_bytes::<u8>);
+    text!(OsString, |text| text.is_empty());
+    text!(PathBuf, |path| path.as_os_str().is_empty());
     resizable!([] OsString, reserve_exact);
 
     impl Capacity for PathBuf {

@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Deserializer};
 
+use super::blank::is_blank;
+use super::fill::fill;
 use crate::guards::pooled::Pooled;
 use crate::guards::shared::Shared;
 use crate::poolable::Poolable;
 
 /// serde reserves room for the length that the input claims. An object that a failed parse has grown beyond this much
-/// heap is destroyed. Less would let ordinary mistakes cost an object.
+/// heap is not kept. Less would let ordinary mistakes cost an object.
 const BLOATED: usize = 16 << 10;
 
 struct Failure<E> {
@@ -16,12 +18,12 @@ struct Failure<E> {
 }
 
 #[inline]
-fn fill<'de, T: Poolable + Deserialize<'de>, D: Deserializer<'de>>(
+fn fill_and_measure<'de, T: Poolable + Deserialize<'de>, D: Deserializer<'de>>(
     deserializer: D,
     object: &mut T,
 ) -> Result<(), Failure<D::Error>> {
     let before = object.__measure();
-    T::deserialize_in_place(deserializer, object).map_err(|error| Failure {
+    fill(deserializer, object).map_err(|error| Failure {
         error,
         is_bloated: object.__measure() > before.max(BLOATED),
     })
@@ -30,8 +32,11 @@ fn fill<'de, T: Poolable + Deserialize<'de>, D: Deserializer<'de>>(
 /// Fills an object from the process-wide pool in place. See [`de`](crate::de).
 impl<'de, T: Poolable + Deserialize<'de>> Deserialize<'de> for Pooled<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if is_blank::<D>() {
+            return Err(serde::de::Error::custom("no input"));
+        }
         let mut object = T::acquire();
-        match fill(deserializer, &mut *object) {
+        match fill_and_measure(deserializer, &mut *object) {
             Ok(()) => Ok(object),
             Err(Failure { error, is_bloated }) => {
                 if is_bloated {
@@ -46,11 +51,17 @@ impl<'de, T: Poolable + Deserialize<'de>> Deserialize<'de> for Pooled<T> {
         deserializer: D,
         place: &mut Self,
     ) -> Result<(), D::Error> {
-        // The guard may have been used, and serde leaves skipped fields as they are.
-        T::clear(place);
-        fill(deserializer, &mut **place).map_err(|Failure { error, is_bloated }| {
+        // The real parse will come here too, and prepares this object then.
+        if is_blank::<D>() {
+            return Ok(());
+        }
+        let object = &mut **place;
+        object.clear();
+        fill_and_measure(deserializer, object).map_err(|Failure { error, is_bloated }| {
+            // Only the value is replaced, so the guard keeps its pool and its `max_live` slot.
             if is_bloated {
-                Pooled::discard(std::mem::take(place));
+                *object = T::fresh();
+                object.clear();
             }
             error
         })

@@ -4,7 +4,9 @@ use std::ops::{Deref, DerefMut};
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::clear::container::ask_content;
 use crate::clear::refill::Refill;
+use crate::clear::support::deep::Deep;
 use crate::clear::{Capacity, Clear, Fresh};
 use crate::poolable::Poolable;
 
@@ -94,6 +96,8 @@ impl<M: Clear> Clear for InPlaceMap<M> {
     fn heap_bytes(&self) -> usize {
         self.0.heap_bytes()
     }
+
+    ask_content!(|map| &mut map.0);
 }
 
 impl<M: Fresh> Fresh for InPlaceMap<M> {
@@ -126,7 +130,19 @@ impl<M: Refill> Refill for InPlaceMap<M> {
     fn refill(&mut self, model: &Self) {
         self.0.refill(model);
     }
+
+    #[inline]
+    fn refill_and_empty(&mut self, donor: &mut Self) {
+        self.0.refill_and_empty(donor);
+    }
+
+    #[inline]
+    fn is_flat(&self) -> bool {
+        self.0.is_flat()
+    }
 }
+
+impl<M: Deep> Deep for InPlaceMap<M> {}
 
 impl<M: Fresh + Send + 'static> Poolable for InPlaceMap<M> {}
 

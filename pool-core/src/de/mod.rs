@@ -45,34 +45,38 @@
 //! | `#[serde(default)]` on a struct | serde builds the default on every parse. | A default on each field that needs one |
 //! | `#[serde(with)]`, `deserialize_with` | The function returns a new value. | Return a guard |
 //! | A struct with `flatten`, `transparent`, `from` or `try_from` | serde builds a new struct. | Guards in the fields |
+//! | A struct with both a skipped field and `deserialize_with` | Its skipped fields cannot be set in place, so the object is built anew. | Move one of the two into a struct of its own |
 //! | `flatten`, untagged and internally tagged enums | serde buffers the input. | External tags |
 //! | `BTreeMap`, `BTreeSet`, `LinkedList`, `PathBuf` | They keep no capacity, or serde builds a new one. | Hash tables, `Vec`, `String` |
 //! | `SmallVec`, `BytesMut`, `IndexSet`, `Mutex`, `RefCell` | Their impls build a new value. | `Vec`, `HashSet`; a guard inside the lock |
 //!
 //! A field that is itself a guard needs `#[pool(default)]`, which exchanges the guard at each reset.
 //!
-//! The format may allocate too. `serde_json` does so for an error, for strings with escapes, for nested values of
-//! unknown fields, and for any string that comes from `from_reader`: read into a pooled `Vec<u8>` and use `from_slice`.
+//! The format may allocate too:
+//!
+//! | Format | Allocates |
+//! |---|---|
+//! | postcard, and bincode 1 and 2 from a slice | nothing |
+//! | `serde_json` | for an error, a string with escapes, and nested values of unknown fields; from a reader, a scratch buffer |
+//! | bincode 1 from a reader | one scratch buffer for each parse |
+//! | bincode 2 from a reader, ciborium | each string, as they cannot lend the text |
+//!
+//! In place of a reader, read into a pooled `Vec<u8>` and parse the slice.
 //!
 //! # Skipped fields
 //!
-//! What a `#[serde(skip)]` field holds depends on the input:
+//! A parse into a guard equals the plain parse in every field. So a `#[serde(skip)]` field gets serde's default, whatever
+//! its reset or `#[pool(skip)]` would leave. Keep what must outlive a use, such as a connection, outside the part that is
+//! deserialized.
 //!
-//! | The struct arrives as | The field holds |
-//! |---|---|
-//! | a map, such as a JSON object | what the reset left, such as its `#[pool(value = ..)]` |
-//! | a map, but under `flatten`, or in a `Box`, `Option` or plain `Vec` | serde's default, as the struct is built anew |
-//! | a sequence: always in bincode or postcard, and a JSON array too | serde's default |
-//!
-//! The sender chooses between them, so give such a field a `#[serde(default = "..")]` that agrees with its reset. Keep
-//! what must outlive a use, such as a `#[pool(skip)]` connection, outside the part that is deserialized.
+//! To set those fields, each parse first runs the type's `deserialize_in_place` with a deserializer that has no data. An
+//! impl of your own sees an error from it, and should return that as it would any other.
 //!
 //! # A failed parse
 //!
 //! The object goes back to its pool, reset. But serde reserves room for the length that an input claims, so an object
-//! that the failed parse has grown beyond 16 KiB is destroyed instead. A guard that was being filled in place then holds
-//! another object, from the process-wide pool, so drop a guard of your own pool after an error. An object that you pass as
-//! `&mut *guard` is never destroyed in this way.
+//! that the failed parse has grown beyond 16 KiB is destroyed instead. A guard that was being filled in place stays in
+//! its pool, with a fresh value.
 //!
 //! # Error E0793 in a packed struct
 //!
@@ -83,8 +87,8 @@
 //! # A pool of your own
 //!
 //! Acquire the guard, then fill it with serde's `deserialize_in_place`. On a guard, that first
-//! [clears](crate::Clear) the object, so one guard can be filled again and again. To fill the object as it is, or if the
-//! type is not `Poolable`, pass `&mut *guard`, which is not cleared.
+//! [clears](crate::Clear) the object, so one guard can be filled again and again. If the type is not `Poolable`, pass
+//! `&mut *guard`. That is serde's own in-place parse, with none of this module's care for skipped fields or bincode.
 //!
 //! ```
 //! use pool_core::Pool;
@@ -100,7 +104,10 @@
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 
+mod blank;
+mod fill;
 mod guards;
+mod lending;
 mod map;
 mod reuse_vec;
 

@@ -6,6 +6,7 @@ use std::fmt;
 use serde::de::{DeserializeSeed, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use super::fill::fill;
 use crate::clear::Fresh;
 use crate::reuse_vec::ReuseVec;
 
@@ -57,7 +58,7 @@ impl<'de, T: Fresh + Deserialize<'de>, const IN_PLACE: bool> DeserializeSeed<'de
     #[inline]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         if IN_PLACE {
-            return T::deserialize_in_place(deserializer, self.0.push_fresh());
+            return fill(deserializer, self.0.push_fresh());
         }
         self.0.push(T::deserialize(deserializer)?);
         Ok(())

@@ -1,14 +1,17 @@
-//! `Buf` and `BufMut`. A guard that is also `io::Read` gets no `Buf`, as that would make `take` and `chain` ambiguous.
+//! `Buf` and `BufMut`, which a guard has whenever its object does.
+
+use std::io::IoSlice;
 
 use bytes::buf::UninitSlice;
-use bytes::{Buf, BufMut, Bytes, BytesMut};
+use bytes::{Buf, BufMut, Bytes};
 
 use super::mapped::MappedPooled;
 use super::pooled::Pooled;
 
-macro_rules! read {
-    ($($guard:ty),*) => {$(
-        impl Buf for $guard {
+/// `$($unsized)*` relaxes `Sized` where the guard does.
+macro_rules! forward {
+    ($guard:ident $(, $($unsized:tt)*)?) => {
+        impl<T: Buf $(+ $($unsized)*)?> Buf for $guard<T> {
             #[inline]
             fn remaining(&self) -> usize {
                 (**self).remaining()
@@ -17,6 +20,11 @@ macro_rules! read {
             #[inline]
             fn chunk(&self) -> &[u8] {
                 (**self).chunk()
+            }
+
+            #[inline]
+            fn chunks_vectored<'a>(&'a self, chunks: &mut [IoSlice<'a>]) -> usize {
+                (**self).chunks_vectored(chunks)
             }
 
             #[inline]
@@ -29,13 +37,9 @@ macro_rules! read {
                 (**self).copy_to_bytes(count)
             }
         }
-    )*};
-}
 
-macro_rules! write {
-    ($($guard:ty),*) => {$(
         // SAFETY: every method goes to the one buffer that the guard owns, whose impl keeps the contract.
-        unsafe impl BufMut for $guard {
+        unsafe impl<T: BufMut $(+ $($unsized)*)?> BufMut for $guard<T> {
             #[inline]
             fn remaining_mut(&self) -> usize {
                 (**self).remaining_mut()
@@ -53,11 +57,6 @@ macro_rules! write {
             }
 
             #[inline]
-            fn put<B: Buf>(&mut self, source: B) {
-                (**self).put(source);
-            }
-
-            #[inline]
             fn put_slice(&mut self, source: &[u8]) {
                 (**self).put_slice(source);
             }
@@ -67,18 +66,8 @@ macro_rules! write {
                 (**self).put_bytes(byte, count);
             }
         }
-    )*};
+    };
 }
 
-read!(
-    Pooled<BytesMut>,
-    MappedPooled<BytesMut>,
-    Pooled<Bytes>,
-    MappedPooled<Bytes>
-);
-write!(
-    Pooled<BytesMut>,
-    MappedPooled<BytesMut>,
-    Pooled<Vec<u8>>,
-    MappedPooled<Vec<u8>>
-);
+forward!(Pooled);
+forward!(MappedPooled, ?Sized);

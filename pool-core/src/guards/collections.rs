@@ -1,101 +1,100 @@
-//! The traits that a guard has only for strings and collections.
-//!
-//! A method call on a guard tries the guard's traits before the object's methods. So an impl for every `T` would take over
-//! calls that reach `T` today, such as an array's `into_iter` or a type's own `extend`.
+//! The traits of strings and collections, which a guard has whenever its object does.
 
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
-use std::ffi::OsString;
 use std::fmt;
 
 use super::mapped::MappedPooled;
 use super::pooled::Pooled;
 use super::shared::Shared;
-use crate::reuse_vec::ReuseVec;
 
-macro_rules! iterate {
-    ([$($parameters:tt)*] $type:ty, $($mutable:ident)?: $guard:ident $($rest:ident)*) => {
-        impl<'a, $($parameters)*> IntoIterator for &'a $($mutable)? $guard<$type> {
-            type Item = <&'a $($mutable)? $type as IntoIterator>::Item;
-            type IntoIter = <&'a $($mutable)? $type as IntoIterator>::IntoIter;
+/// Declares a trait that stands for `&T: IntoIterator`, or the same with `&mut`.
+///
+/// With that bound written directly, the compiler would try guards of guards without end whenever it meets a reference
+/// to a type that it has not inferred yet, even in code that uses no pool.
+macro_rules! iterable {
+    ($name:ident $($mutable:ident)?) => {
+        pub trait $name<'a> {
+            type Iter: Iterator;
+
+            fn iterate(this: &'a $($mutable)? Self) -> Self::Iter;
+        }
+
+        impl<'a, T: ?Sized + 'a> $name<'a> for T
+        where
+            &'a $($mutable)? T: IntoIterator,
+        {
+            type Iter = <&'a $($mutable)? T as IntoIterator>::IntoIter;
 
             #[inline]
-            fn into_iter(self) -> Self::IntoIter {
-                (&$($mutable)? **self).into_iter()
+            fn iterate(this: &'a $($mutable)? T) -> Self::Iter {
+                this.into_iter()
+            }
+        }
+    };
+}
+
+iterable!(IterableByRef);
+iterable!(IterableByMut mut);
+
+/// `$($unsized)*` relaxes `Sized` where the guard does.
+macro_rules! forward_reading {
+    ($guard:ident $(, $($unsized:tt)*)?) => {
+        impl<'a, T: IterableByRef<'a> $(+ $($unsized)*)?> IntoIterator for &'a $guard<T> {
+            type Item = <T::Iter as Iterator>::Item;
+            type IntoIter = T::Iter;
+
+            #[inline]
+            fn into_iter(self) -> T::Iter {
+                T::iterate(self)
+            }
+        }
+    };
+}
+
+macro_rules! forward_writing {
+    ($guard:ident $(, $($unsized:tt)*)?) => {
+        impl<'a, T: IterableByMut<'a> $(+ $($unsized)*)?> IntoIterator for &'a mut $guard<T> {
+            type Item = <T::Iter as Iterator>::Item;
+            type IntoIter = T::Iter;
+
+            #[inline]
+            fn into_iter(self) -> T::Iter {
+                T::iterate(self)
             }
         }
 
-        iterate!([$($parameters)*] $type, $($mutable)?: $($rest)*);
-    };
-    ([$($parameters:tt)*] $type:ty, $($mutable:ident)?:) => {};
-}
-
-macro_rules! extend {
-    ([$($parameters:tt)*] $type:ty) => {
-        extend!(Pooled [$($parameters)*] $type);
-        extend!(MappedPooled [$($parameters)*] $type);
-    };
-    ($guard:ident [$($parameters:tt)*] $type:ty) => {
-        impl<Item, $($parameters)*> Extend<Item> for $guard<$type>
-        where
-            $type: Extend<Item>,
-        {
+        impl<Item, T: Extend<Item> $(+ $($unsized)*)?> Extend<Item> for $guard<T> {
             #[inline]
             fn extend<I: IntoIterator<Item = Item>>(&mut self, items: I) {
-                Extend::extend(&mut **self, items);
+                T::extend(self, items);
             }
         }
-    };
-}
 
-/// Takes each impl's parameters in brackets, and `mut` for a collection whose elements can be changed.
-macro_rules! collections {
-    ($($parameters:tt $type:ty $(: $mutable:ident)?),* $(,)?) => {$(
-        iterate!($parameters $type,: Pooled MappedPooled Shared);
-        $(iterate!($parameters $type, $mutable: Pooled MappedPooled);)?
-        extend!($parameters $type);
-    )*};
-}
-
-collections! {
-    [T] Vec<T>: mut, [T] ReuseVec<T>: mut, [T] VecDeque<T>: mut, [T] LinkedList<T>: mut, [T] BinaryHeap<T>,
-    [K, V] BTreeMap<K, V>: mut, [T] BTreeSet<T>, [K, V, S] HashMap<K, V, S>: mut, [T, S] HashSet<T, S>,
-}
-iterate!([T] [T],: MappedPooled);
-extend!([] String);
-
-#[cfg(feature = "arrayvec-0_7")]
-collections!([T, const N: usize] arrayvec::ArrayVec<T, N>: mut);
-#[cfg(feature = "bytes")]
-collections!([] bytes::BytesMut);
-#[cfg(feature = "hashbrown-0_17")]
-collections!([K, V, S] hashbrown::HashMap<K, V, S>: mut, [T, S] hashbrown::HashSet<T, S>);
-#[cfg(feature = "http-1")]
-collections!([T] http::HeaderMap<T>: mut);
-#[cfg(feature = "indexmap-2")]
-collections!([K, V, S] indexmap::IndexMap<K, V, S>: mut, [T, S] indexmap::IndexSet<T, S>);
-#[cfg(feature = "smallvec-1")]
-collections!([A: smallvec::Array] smallvec::SmallVec<A>: mut);
-
-macro_rules! write_text {
-    ($($guard:ty),*) => {$(
-        impl fmt::Write for $guard {
+        impl<T: fmt::Write $(+ $($unsized)*)?> fmt::Write for $guard<T> {
             #[inline]
             fn write_str(&mut self, text: &str) -> fmt::Result {
-                (**self).write_str(text)
+                T::write_str(self, text)
             }
 
             #[inline]
             fn write_char(&mut self, character: char) -> fmt::Result {
-                (**self).write_char(character)
+                T::write_char(self, character)
+            }
+
+            #[inline]
+            fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) -> fmt::Result {
+                T::write_fmt(self, arguments)
             }
         }
-    )*};
+    };
 }
 
-write_text!(Pooled<String>, MappedPooled<String>, Pooled<OsString>);
-#[cfg(feature = "bytes")]
-write_text!(Pooled<bytes::BytesMut>);
+forward_reading!(Pooled);
+forward_reading!(Shared);
+forward_reading!(MappedPooled, ?Sized);
+forward_writing!(Pooled);
+forward_writing!(MappedPooled, ?Sized);
 
+// One impl for any pair of types would overlap with the one that compares two guards.
 macro_rules! compare_text {
     ($($guard:ty),*) => {$(
         compare_text!(@ $guard, str; str, $guard; $guard, &str; &str, $guard);

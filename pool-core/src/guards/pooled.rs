@@ -6,8 +6,8 @@ use crate::engine::typed::lease::Lease;
 /// An object from a pool. Dropping the guard resets the object and makes it idle again, on whichever thread.
 ///
 /// Like a `Box`, it is one pointer wide, as is `Option<Pooled<T>>`, and it has no lifetime. Its own operations are
-/// associated functions, such as `Pooled::detach(guard)`, so they hide no method of `T`. It is not `Clone`: see
-/// [`share`](Self::share).
+/// associated functions, such as `Pooled::detach(guard)`, so they hide no method of `T`. `clone` copies the object
+/// into another guard; for several owners of one object, see [`share`](Self::share).
 ///
 /// A guard that is dropped while its thread is panicking destroys the object, which may be half-updated. The
 /// exception is a guard that a pooled object's destructor or `on_destroy` both acquires and drops.

@@ -10,8 +10,9 @@ use super::member::Touching;
 use crate::clear::Clear;
 use crate::engine::policy::options::Options;
 use crate::engine::typed::blueprint::Blueprint;
-use crate::engine::typed::hooks::Reset;
+use crate::engine::typed::hooks::{Reset, Unmeasured};
 use crate::group::Group;
+use crate::pool::clearing::Clearing;
 use crate::pool::misuse::{check_new, or_panic};
 
 /// The options of a [`KeyedPool`]. Its limits hold over all keys together.
@@ -30,25 +31,28 @@ impl<K: Send + Sync + 'static, T: Send + 'static> KeyedPool<K, T> {
     where
         T: Clear,
     {
-        KeyedPoolBuilder::new((T::clear, T::__measure), true)
+        KeyedPoolBuilder::new(Clearing::new, true)
     }
 
     /// A builder for objects of any type, which are reset by `reset`, new ones too.
     pub fn with_reset(reset: impl Fn(&mut T) + Send + Sync + 'static) -> KeyedPoolBuilder<K, T> {
-        KeyedPoolBuilder::new((reset, |_: &mut T| 0), false)
+        let reset = Arc::new(reset);
+        let for_key = move || {
+            let reset = Arc::clone(&reset);
+            Unmeasured(move |value: &mut T| reset(value))
+        };
+        KeyedPoolBuilder::new(for_key, false)
     }
 }
 
 impl<K: Send + Sync + 'static, T: Send + 'static> KeyedPoolBuilder<K, T> {
-    fn new(reset: impl Reset<T>, can_measure: bool) -> Self {
-        let reset = Arc::new(reset);
+    fn new<R: Reset<T>>(
+        reset_for_key: impl Fn() -> R + Send + Sync + 'static,
+        can_measure: bool,
+    ) -> Self {
         let make_blueprint = move |last_use| {
             let no_factory = Box::new(|| unreachable!("every acquire by key brings a factory"));
-            Blueprint::new(
-                no_factory,
-                Touching(Arc::clone(&reset), last_use),
-                can_measure,
-            )
+            Blueprint::new(no_factory, Touching(reset_for_key(), last_use), can_measure)
         };
         Self {
             name: Cow::Borrowed(std::any::type_name::<KeyedPool<K, T>>()),

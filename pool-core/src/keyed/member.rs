@@ -50,14 +50,19 @@ impl<K, T> Drop for Pinned<K, T> {
     }
 }
 
-/// The reset that all members share, which also counts as a use of this member's key.
-pub struct Touching<R>(pub Arc<R>, pub Arc<LastUse>);
+/// A member's reset, which also counts as a use of its key.
+pub struct Touching<R>(pub R, pub Arc<LastUse>);
 
 impl<T, R: Reset<T>> Reset<T> for Touching<R> {
+    fn reset_new(&self, value: &mut T, is_from_user: bool) {
+        self.0.reset_new(value, is_from_user);
+    }
+
     #[inline(always)]
-    fn reset(&self, value: &mut T) {
-        self.0.reset(value);
+    fn reset(&self, value: &mut T) -> bool {
+        let is_reusable = self.0.reset(value);
         self.1.touch();
+        is_reusable
     }
 
     #[inline(always)]

@@ -3,8 +3,9 @@ use std::fmt;
 use std::time::Duration;
 
 use super::Pool;
+use super::clearing::Clearing;
 use super::misuse::{BuildError, check_new, or_panic};
-use crate::clear::Clear;
+use crate::clear::{Clear, Fresh};
 use crate::engine::policy::options::Options;
 use crate::engine::typed::blueprint::Blueprint;
 
@@ -37,12 +38,22 @@ pub struct PoolBuilder<T> {
 
 impl<T: 'static> PoolBuilder<T> {
     /// A pool whose objects come from `create` and are reset by [`Clear::clear`], new ones too.
+    ///
+    /// So creating an object panics if `create` gives a derived type's field a value that this reset would wipe. Mark
+    /// such a field `#[pool(skip)]` to keep it.
     #[doc(alias = "createFunc")]
     pub fn new(create: impl Fn() -> T + Send + Sync + 'static) -> Self
     where
         T: Clear,
     {
-        Self::of(Blueprint::clearing(create))
+        Self::of(Blueprint::new(Box::new(create), Clearing::new(), true))
+    }
+
+    pub(crate) fn of_fresh() -> Self
+    where
+        T: Fresh,
+    {
+        Self::of(Blueprint::new(Box::new(T::fresh), Clearing::new(), true).creating_fresh())
     }
 
     /// A pool of any type, whose objects come from `create` and are reset by `reset`, new ones too.

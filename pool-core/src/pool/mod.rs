@@ -2,6 +2,7 @@
 
 pub mod acquire;
 pub mod builder;
+pub mod clearing;
 pub mod exhausted;
 pub mod limits;
 pub mod misuse;
@@ -152,7 +153,7 @@ impl<T: 'static> Pool<T> {
     ///
     /// # Errors
     ///
-    /// [`Exhausted`] if no object came in time.
+    /// [`Exhausted`] if no object came in time. On `wasm32-unknown-unknown`, which cannot block, that is at once.
     ///
     /// # Examples
     ///

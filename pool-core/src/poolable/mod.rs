@@ -123,6 +123,34 @@ impl<T: Poolable> Default for Pooled<T> {
     }
 }
 
+/// Copies the object into one from the process-wide pool, whichever pool it came from itself. So it never waits.
+///
+/// The copy is made by `clone_from`. With `#[pool(clone)]` on a derived type, that keeps the recycled object's buffers.
+///
+/// ```
+/// use pool_core::Pooled;
+///
+/// let name = Pooled::from("Ada");
+/// let guard: Pooled<String> = name.clone();
+/// let plain: String = String::clone(&name);
+/// assert_eq!(*guard, plain);
+/// ```
+impl<T: Poolable + Clone> Clone for Pooled<T> {
+    #[inline]
+    #[cfg_attr(feature = "track", track_caller)]
+    fn clone(&self) -> Self {
+        let mut copy = T::acquire();
+        T::clone_from(&mut copy, self);
+        copy
+    }
+
+    /// Copies into this guard's object, which stays in its pool.
+    #[inline]
+    fn clone_from(&mut self, model: &Self) {
+        T::clone_from(self, model);
+    }
+}
+
 #[inline]
 fn process_wide_pool<T: Poolable>() -> &'static Pool<T> {
     process_wide::built().unwrap_or_else(build_process_wide)
@@ -138,7 +166,7 @@ fn build_process_wide<T: Poolable>() -> &'static Pool<T> {
 
 fn configured_builder<T: Poolable>(purpose: Purpose) -> PoolBuilder<T> {
     let _configuring = Configuring::begin(TypeId::of::<T>(), type_name::<T>(), purpose);
-    T::configure(PoolBuilder::new(T::fresh))
+    T::configure(PoolBuilder::of_fresh())
 }
 
 impl Listing {

@@ -18,9 +18,9 @@ use crate::engine::policy::stats::Stats;
 /// assert_eq!(report.rows()[0].stats.in_use, 1);
 /// assert_eq!(
 ///     report.to_string(),
-///     "pool   idle  in use  acquired  released  created  destroyed  hit rate  peak\n\
-///      lines     0       1         2         1        1          0     50.0%     1\n\
-///      total     0       1         2         1        1          0     50.0%     1  0 B idle"
+///     "pool   idle  in use  acquired  released  created  destroyed  hit rate  peak  idle bytes\n\
+///      lines     0       1         2         1        1          0     50.0%     1         0 B\n\
+///      total     0       1         2         1        1          0     50.0%     1         0 B"
 /// );
 /// ```
 #[must_use]
@@ -44,9 +44,8 @@ pub fn report() -> Report {
 }
 
 /// The counters of every listed pool, from [`report`]. It displays as an aligned table with a total line.
-/// `{:#}` adds a column with each pool's idle bytes.
 ///
-/// It serializes as its `rows`, the total `idle_bytes`, and `bytes`: each pool's `name`, `idle_bytes` and `trimmed`.
+/// It serializes as its `rows` and the total `idle_bytes`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
     rows: Vec<Row>,

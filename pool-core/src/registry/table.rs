@@ -56,17 +56,13 @@ impl fmt::Display for Report {
             let widths = lines.iter().map(|cells| cells[column].chars().count());
             widths.max().unwrap_or(0)
         };
-        let columns = HEADINGS.len() - usize::from(!f.alternate());
-        let widths: Vec<_> = (0..columns).map(width_of).collect();
+        let widths: Vec<_> = (0..HEADINGS.len()).map(width_of).collect();
         for (number, [name, figures @ ..]) in lines.iter().enumerate() {
             let separator = if number == 0 { "" } else { "\n" };
             write!(f, "{separator}{name:<width$}", width = widths[0])?;
             for (figure, width) in figures.iter().zip(&widths[1..]) {
                 write!(f, "  {figure:>width$}")?;
             }
-        }
-        if !f.alternate() {
-            write!(f, "  {} idle", with_unit(total.idle_bytes))?;
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ mod traits;
 
 use alloc::vec::Vec;
 
+use crate::clear::container::starts_clear_if;
 use crate::clear::{Capacity, Clear, Fresh, total_bytes};
 
 /// A `Vec` that keeps the elements that it would drop, so that their buffers are used again.
@@ -15,13 +16,13 @@ use crate::clear::{Capacity, Clear, Fresh, total_bytes};
 /// ```
 /// use pool_core::{Clear, Poolable, ReuseVec};
 ///
-/// #[derive(Clear, Clone)]
+/// #[derive(Clear)]
 /// struct Attribute {
 ///     key: String,
 ///     value: String,
 /// }
 ///
-/// #[derive(Poolable, Clone)]
+/// #[derive(Poolable)]
 /// struct Span {
 ///     attributes: ReuseVec<Attribute>,
 /// }
@@ -42,7 +43,7 @@ use crate::clear::{Capacity, Clear, Fresh, total_bytes};
 ///
 /// | Methods | Spares |
 /// |---|---|
-/// | `push_fresh`, `extend_from_slice` | are used again |
+/// | `push_fresh`, `extend_from_slice`, `clone_from` | are used again |
 /// | `push`, `insert`, `extend` and others that bring a value | one is dropped for each value, so they do not pile up |
 /// | `clear`, `truncate`, `retain`, `dedup` | are made of the elements that go |
 /// | `pop`, `remove`, `drain` and others that hand elements over | stay as they are |
@@ -237,6 +238,9 @@ impl<T: Clear> ReuseVec<T> {
     }
 
     /// Appends a clone of each of `values`. It is made in a spare, by `clone_from`, while there are any.
+    ///
+    /// That keeps the buffers of strings, vectors, tuples of strings and numbers, and types with `#[pool(clone)]`. The
+    /// `clone_from` of `#[derive(Clone)]` replaces the whole value.
     pub fn extend_from_slice(&mut self, values: &[T])
     where
         T: Clone,
@@ -245,7 +249,11 @@ impl<T: Clear> ReuseVec<T> {
         self.changing_spares(|this| {
             for value in values {
                 match this.take_spare() {
-                    Some(spare) => spare.clone_from(value),
+                    Some(spare) => {
+                        if !spare.__try_copy(value) {
+                            spare.clone_from(value);
+                        }
+                    }
                     None => this.items.push(value.clone()),
                 }
                 this.len += 1;
@@ -307,6 +315,8 @@ impl<T: Clear> Clear for ReuseVec<T> {
         self.bytes_but_for_the_elements()
             .saturating_add(self.as_mut_slice().__measure())
     }
+
+    starts_clear_if!(|vector| vector.is_empty());
 }
 
 impl<T: Clear> Fresh for ReuseVec<T> {

@@ -106,13 +106,18 @@ impl<T: Clear> ReuseVec<T> {
         if len < before {
             self.len = len;
             self.changing_spares(|this| {
-                let mut bytes = this.spare_bytes;
+                let (mut bytes, mut is_locked) = (this.spare_bytes, false);
                 // With no bounds check, an element whose reset cannot panic needs no code for unwinding.
                 for element in this.items.get_mut(len..before).unwrap_or_default() {
                     element.clear();
                     bytes = bytes.saturating_add(element.__measure());
+                    is_locked |= element.__shape().is_locked();
                 }
                 this.spare_bytes = bytes;
+                // No reset can open a lock whose guard was forgotten.
+                if is_locked {
+                    this.drop_spares();
+                }
             });
         }
     }

@@ -10,7 +10,8 @@ use core::slice::{self, SliceIndex};
 
 use super::ReuseVec;
 use crate::clear::Clear;
-use crate::clear::refill::Refill;
+use crate::clear::refill::refill;
+use crate::clear::support::deep::Deep;
 
 impl<T> Deref for ReuseVec<T> {
     type Target = [T];
@@ -64,20 +65,22 @@ impl<T> Default for ReuseVec<T> {
     }
 }
 
-/// The clone has no spares.
-impl<T: Clone> Clone for ReuseVec<T> {
+impl<T: Clear + Clone> Clone for ReuseVec<T> {
+    /// The clone has no spares.
     fn clone(&self) -> Self {
         self.to_vec().into()
     }
-}
 
-impl<T: Clear + Clone> Refill for ReuseVec<T> {
-    #[inline]
-    fn refill(&mut self, model: &Self) {
+    /// Copies into the elements and then the spares, as [`extend_from_slice`](Self::extend_from_slice) does.
+    fn clone_from(&mut self, model: &Self) {
         self.clear();
         self.extend_from_slice(model);
     }
 }
+
+refill!([T: Clear + Clone] ReuseVec<T>, T);
+
+impl<T: Deep> Deep for ReuseVec<T> {}
 
 impl<T: fmt::Debug> fmt::Debug for ReuseVec<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -31,6 +31,7 @@ pub enum Key {
     HeapBytes,
     Prototype,
     BeforeClear,
+    Clone,
     Crate,
     Bound,
     Name,
@@ -121,6 +122,7 @@ pub const OPTIONS: &[Spec] = &[
 
     spec(Place::Type, Key::Prototype, Form::Expression, "prototype = Self::default()"),
     spec(Place::Type, Key::BeforeClear, Form::Function, "before_clear = Self::flush"),
+    spec(Place::Type, Key::Clone, Form::Flag, "clone"),
     spec(Place::Type, Key::Bound, Form::Predicates, "bound = \"T: Fresh\""),
     spec(Place::Type, Key::Crate, Form::Path, "crate = path::to::pool_core"),
     spec(Place::Type, Key::Name, Form::Text, "name = \"bullets\""),

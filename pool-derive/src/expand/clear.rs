@@ -2,13 +2,15 @@
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
 use super::field::FieldCode;
-use super::{call, impl_header, shared};
+use super::{call, impl_header, own_default, shared};
 use crate::attributes::Key;
 use crate::bounds::Bounds;
-use crate::model::{FreshForm, Input};
+use crate::model::{FreshForm, Input, Reset};
+use crate::serde_use::SerdeUse;
 use crate::tokens::{generated_at, respan};
 
 pub fn impls(input: &Input<'_>, bounds: &Bounds) -> TokenStream {
@@ -32,8 +34,12 @@ pub fn impls(input: &Input<'_>, bounds: &Bounds) -> TokenStream {
         )
     });
     let (reset, heap_bytes, creation) = (body.reset(), body.heap_bytes(), body.creation());
+    let (start, shape, prepare) = (body.start(), body.shape(), body.prepare_fields());
+    let records = body.fields.iter().filter_map(FieldCode::init_record);
+    let check_default = own_default::check(input, form.fields);
     quote! {
         #values
+        #(#records)*
 
         #clear_header {
             #[inline]
@@ -43,11 +49,15 @@ pub fn impls(input: &Input<'_>, bounds: &Bounds) -> TokenStream {
             }
 
             #heap_bytes
+            #start
+            #shape
+            #prepare
         }
 
         #fresh_header {
             #[inline]
             fn fresh() -> Self {
+                #check_default
                 #creation
             }
         }
@@ -59,7 +69,8 @@ struct Body<'a> {
     input: &'a Input<'a>,
     /// `Self` or `Self::Variant`.
     path: TokenStream,
-    is_variant: bool,
+    /// The name of the fresh variant, if this is an enum.
+    variant: Option<String>,
     fields: Vec<FieldCode<'a>>,
 }
 
@@ -74,7 +85,7 @@ impl<'a> Body<'a> {
         Self {
             input,
             path: quote!(Self #(::#variant)*),
-            is_variant,
+            variant: form.variant.map(|name| name.unraw().to_string()),
             fields: form.fields.iter().enumerate().map(code).collect(),
         }
     }
@@ -82,8 +93,7 @@ impl<'a> Body<'a> {
     /// The function that evaluates the `prototype`, if there is one.
     fn prototype(&self) -> Option<TokenStream> {
         self.input.options.get(Key::Prototype)?;
-        let value_trait = shared::value_trait(self.fields.len(), &quote!(Self));
-        Some(quote!(<Self as #value_trait>::__pool_value))
+        Some(shared::prototype(self.input))
     }
 
     fn creation(&self) -> TokenStream {
@@ -118,11 +128,18 @@ impl<'a> Body<'a> {
         })
     }
 
+    fn copies_from_prototype(&self) -> bool {
+        let is_copied = |code: &FieldCode<'_>| matches!(code.field.reset(), Reset::Prototype);
+        !self.input.is_packed() && self.fields.iter().any(is_copied)
+    }
+
     fn reset(&self) -> TokenStream {
-        let is_packed = self.input.is_packed();
-        let resets = self.fields.iter().map(|field| field.reset(is_packed));
+        let resets = self.fields.iter().map(FieldCode::reset);
         let model = self.model();
-        let in_place = self.with_fields(&quote!(#model #(#resets)*), &quote!());
+        let again = self
+            .copies_from_prototype()
+            .then(|| quote!(let mut __pool_again = __pool::__private::Option::<Self>::None;));
+        let in_place = self.with_fields(&quote!(#model #again #(#resets)*), &quote!());
         if !self.input.has_other_variants() {
             return in_place;
         }
@@ -160,9 +177,66 @@ impl<'a> Body<'a> {
         })
     }
 
+    /// Whether a reset would wipe a part of a new value.
+    fn start(&self) -> TokenStream {
+        let verdicts = self.fields.iter().filter_map(FieldCode::start);
+        let model = self.model().filter(|_| self.copies_from_prototype());
+        let variant = &self.variant;
+        let start = self.with_fields(
+            &quote!(#model __pool::__private::Start::of_parts([#(#verdicts),*])),
+            &quote!(__pool::__private::Start::other_variant::<Self>(#variant)),
+        );
+        quote! {
+            #[inline]
+            fn __start(&mut self, __pool_source: __pool::__private::Source) -> __pool::__private::Start {
+                #start
+            }
+        }
+    }
+
+    /// What a reset in place cannot undo.
+    fn shape(&self) -> Option<TokenStream> {
+        let shapes: Vec<_> = self.fields.iter().filter_map(FieldCode::shape).collect();
+        if shapes.is_empty() || self.input.is_packed() {
+            return None;
+        }
+        let shape = self.with_fields(
+            &quote!(__pool::__private::Shape::of_parts([#(#shapes),*])),
+            &quote!(__pool::__private::Shape::NONE),
+        );
+        Some(quote!(#[inline] fn __shape(&mut self) -> __pool::__private::Shape { #shape }))
+    }
+
+    /// Readies a struct for serde field by field, which also gets past a field with `deserialize_with`. `None` where
+    /// only serde's own code can do it: the struct skips a field, or its fields cannot be probed.
+    fn prepare_fields(&self) -> Option<TokenStream> {
+        let with_use = |wanted| {
+            self.fields
+                .iter()
+                .filter(move |code| code.field.serde == wanted)
+        };
+        let is_generic = |code: &FieldCode<'_>| self.input.is_generic(code.field.ty);
+        if self.variant.is_some()
+            || self.input.is_packed()
+            || with_use(SerdeUse::Skipped).next().is_some()
+            || with_use(SerdeUse::InPlace).any(is_generic)
+        {
+            return None;
+        }
+        let steps = with_use(SerdeUse::InPlace).map(FieldCode::prepare);
+        Some(quote! {
+            __pool::__private::with_serde! {
+                #[inline]
+                fn __prepare_fields(&mut self) -> __pool::__private::bool {
+                    true #(& #steps)*
+                }
+            }
+        })
+    }
+
     /// Runs `code` with the fields in reach, or `otherwise` if `self` is another variant.
     fn with_fields(&self, code: &TokenStream, otherwise: &TokenStream) -> TokenStream {
-        if !self.is_variant {
+        if self.variant.is_none() {
             return code.clone();
         }
         let path = &self.path;

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Index, Member, Type};
+use syn::{Member, Type};
 
 use super::{call, shared};
 use crate::attributes::Key;
@@ -12,25 +12,26 @@ use crate::parts::parts_of;
 use crate::tokens::{generated_at, respan};
 
 pub struct FieldCode<'a> {
-    field: &'a Field<'a>,
-    index: usize,
+    pub(super) input: &'a Input<'a>,
+    pub(super) field: &'a Field<'a>,
+    pub(super) index: usize,
     /// The field is reached through a pattern's binding, not through `self`.
     in_variant: bool,
     /// The type names no parameter, and not the deriving type.
     is_concrete: bool,
     /// At the field's type, so that the compiler's errors land there.
-    span: Span,
+    pub(super) span: Span,
 }
 
 impl<'a> FieldCode<'a> {
-    pub fn new(input: &Input<'_>, field: &'a Field<'a>, index: usize, in_variant: bool) -> Self {
-        let span = generated_at(field.ty.span());
+    pub fn new(input: &'a Input<'a>, field: &'a Field<'a>, index: usize, in_variant: bool) -> Self {
         Self {
+            input,
             field,
             index,
             in_variant,
             is_concrete: !input.is_generic(field.ty) && !input.is_recursive(field.ty),
-            span,
+            span: field.span(),
         }
     }
 
@@ -80,7 +81,8 @@ impl<'a> FieldCode<'a> {
         quote_spanned!(self.span=> #member: #name)
     }
 
-    pub fn reset(&self, is_packed: bool) -> TokenStream {
+    pub fn reset(&self) -> TokenStream {
+        let is_packed = self.input.is_packed();
         let (place, ty) = (self.place(self.span), self.field.ty);
         match self.field.reset() {
             Reset::Untouched => TokenStream::new(),
@@ -114,7 +116,7 @@ impl<'a> FieldCode<'a> {
         self.measure_at(&self.place(self.span))
     }
 
-    fn measure_at(&self, place: &TokenStream) -> TokenStream {
+    pub(super) fn measure_at(&self, place: &TokenStream) -> TokenStream {
         let (rule, ty) = (self.reset_rule(), self.field.ty);
         self.own_measure(place)
             .unwrap_or_else(|| quote_spanned!(self.span=> #rule.measure::<#ty>(&mut #place)))
@@ -142,6 +144,7 @@ impl<'a> FieldCode<'a> {
                 let value_trait = shared::value_trait(self.index, ty);
                 quote_spanned!(self.span=> <Self as #value_trait>::__pool_value())
             }
+            Creation::Init(_) if self.can_be_remade() => self.init_value(),
             Creation::Init(expr) => quote!(#expr),
             Creation::Prototype | Creation::Unknown => {
                 quote_spanned!(self.span=> __pool::__private::stub())
@@ -159,33 +162,52 @@ impl<'a> FieldCode<'a> {
         let (rule, member) = (self.reset_rule(), self.member());
         let reset = match self.field.reset() {
             Reset::Inferred => quote_spanned!(self.span=> #rule.reset::<#ty>(&mut #place);),
-            Reset::Prototype => quote_spanned! {self.span=>
-                #probe.__pool_copy().copy::<#ty>(&mut #place, &__pool_model.#member);
-            },
-            Reset::Clear => quote_spanned! {self.span=>
-                __pool::__private::clear_after_init::<#ty>(&mut #place);
-            },
-            Reset::With(function) => call(function, ty, place_at(generated_at(function.span()))),
+            Reset::Prototype => {
+                let prototype = self.prototype();
+                quote_spanned! {self.span=>
+                    #probe.__pool_copy().reset::<#ty, Self>(&mut #place, __pool::__private::PrototypeSource {
+                        is_deep: #probe.__pool_is_deep(),
+                        kept: &__pool_model.#member,
+                        again: &mut __pool_again,
+                        evaluate: #prototype,
+                        field: |__pool_again| &mut __pool_again.#member,
+                    });
+                }
+            }
+            Reset::Clear => {
+                // The first call reports a type that has no `Clear`, and one error is enough.
+                let again = quote_spanned!(self.span=> #rule.reset_if_clear::<#ty>(&mut #place););
+                let note = self.note_init(&place);
+                let remake = self.remake(&place, &quote!(#again #note));
+                quote_spanned!(self.span=> __pool::__private::clear_after_init::<#ty>(&mut #place); #remake)
+            }
+            Reset::With(function) => {
+                let remake = self.remake(&place, &TokenStream::new());
+                let call = call(function, ty, place_at(generated_at(function.span())));
+                quote!(#remake #call)
+            }
             Reset::Recreate | Reset::Untouched => TokenStream::new(),
         };
         let shrink = self.field.option(Key::MaxCapacity).map(|limit| {
             quote_spanned!(self.span=> <#ty as __pool::Capacity>::shrink_to(&mut #place, #limit);)
         });
         let restore = self.capacity().map(|capacity| {
-let bytes = self.measure_at(&place);
-quote_spanned!(self.span=> #probe.__pool_room().restore::<#ty>(#bytes, &mut #place, #capacity);)
-});
+            let bytes = self.measure_at(&place);
+            quote_spanned! {self.span=>
+                #probe.__pool_room().restore::<#ty>(#bytes, &mut #place, #capacity);
+            }
+        });
         quote!(#reset #shrink #restore)
     }
 
     /// A field with an attribute is measured only as a whole, so nothing is asked of its parts.
-    fn reset_rule(&self) -> TokenStream {
+    pub(super) fn reset_rule(&self) -> TokenStream {
         let in_parts = matches!(self.field.reset(), Reset::Inferred | Reset::Prototype);
         self.rule(self.field.ty, "__pool_reset", in_parts)
     }
 
     /// The probe's answer to the `question`, for the field's type or a part of it.
-    fn rule(&self, ty: &Type, question: &str, in_parts: bool) -> TokenStream {
+    pub(super) fn rule(&self, ty: &Type, question: &str, in_parts: bool) -> TokenStream {
         let parts: Vec<_> = parts_of(ty)
             .iter()
             .map(|part| self.rule(part, question, true))
@@ -200,16 +222,16 @@ quote_spanned!(self.span=> #probe.__pool_room().restore::<#ty>(#bytes, &mut #pla
     }
 
     /// Methods are only ever called on the probe and its answers, never on the user's values.
-    fn probe(&self, ty: &Type) -> TokenStream {
+    pub(super) fn probe(&self, ty: &Type) -> TokenStream {
         quote_spanned!(self.span=> __pool::__private::Probe::<#ty>::NEW)
     }
 
-    fn place(&self, span: Span) -> TokenStream {
+    pub(super) fn place(&self, span: Span) -> TokenStream {
         if self.in_variant {
             let name = respan(&self.binding_name(), span);
             quote_spanned!(span=> *#name)
         } else {
-            let member = self.member_at(span);
+            let member = self.field.member_at(span);
             quote_spanned!(span=> self.#member)
         }
     }
@@ -218,17 +240,12 @@ quote_spanned!(self.span=> #probe.__pool_room().restore::<#ty>(#bytes, &mut #pla
         format_ident!("__pool_field_{}", self.index, span = self.span)
     }
 
-    fn member(&self) -> Member {
-        self.member_at(self.span)
+    pub(super) fn member(&self) -> Member {
+        self.field.member_at(self.span)
     }
 
-    fn member_at(&self, span: Span) -> Member {
-        match &self.field.member {
-            Member::Named(name) => Member::Named(respan(name, span)),
-            Member::Unnamed(Index { index, .. }) => Member::Unnamed(Index {
-                index: *index,
-                span,
-            }),
-        }
+    /// The function that evaluates the struct's `prototype`.
+    pub(super) fn prototype(&self) -> TokenStream {
+        shared::prototype(self.input)
     }
 }

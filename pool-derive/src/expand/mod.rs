@@ -4,7 +4,11 @@
 //! the user's scope.
 
 mod clear;
+mod clone;
 mod field;
+mod init;
+mod inspection;
+mod own_default;
 mod poolable;
 mod shared;
 
@@ -39,12 +43,16 @@ pub fn impls(input: &Input<'_>) -> TokenStream {
         ),
         _ => clear_and_fresh,
     };
+    let clone = bounds
+        .clone
+        .map(|bounds| clone::implementation(input, &bounds));
     quote! {
         #allowances
         const _: () = {
             #import
             #clear_and_fresh
             #poolable
+            #clone
         };
     }
 }

@@ -20,6 +20,17 @@ pub fn value_trait(index: usize, ty: &impl quote::ToTokens) -> TokenStream {
     quote!(__PoolValue<#index, #ty>)
 }
 
+/// The function that evaluates the struct's `prototype`.
+pub fn prototype(input: &Input<'_>) -> TokenStream {
+    let value_trait = value_trait(input.all_fields().len(), &quote!(Self));
+    quote!(<Self as #value_trait>::__pool_value)
+}
+
+pub fn init_trait(index: usize, ty: &Type) -> TokenStream {
+    let index = Literal::usize_unsuffixed(index);
+    quote!(__PoolInit<#index, #ty>)
+}
+
 pub fn bytes_trait(index: usize, ty: &Type) -> TokenStream {
     let index = Literal::usize_unsuffixed(index);
     quote!(__PoolBytes<#index, #ty>)
@@ -48,7 +59,7 @@ pub fn items(input: &Input<'_>, fields: &[Field<'_>], bounds: &Bounds) -> TokenS
         quote!(#header { #[inline] fn __pool_bytes(__pool_field: &#ty) -> __pool::__private::usize { #call } })
     };
 
-    let (mut values, mut measures) = (Vec::new(), Vec::new());
+    let (mut values, mut inits, mut measures) = (Vec::new(), Vec::new(), Vec::new());
     for (index, field @ Field { ty, .. }) in fields.iter().enumerate() {
         values.extend(
             field
@@ -61,6 +72,13 @@ pub fn items(input: &Input<'_>, fields: &[Field<'_>], bounds: &Bounds) -> TokenS
                 .option(Key::Capacity)
                 .map(|it| value_impl(index, count, it)),
         );
+        if let Some(init) = field.option(Key::Init).filter(|_| input.remakes(field)) {
+            let (header, init) = (
+                header(init_trait(index, ty)),
+                Stmt::Expr(init.clone(), None),
+            );
+            inits.push(quote!(#header { #[inline] fn __pool_init() -> #ty { #init } }));
+        }
         measures.extend(
             field
                 .option(Key::HeapBytes)
@@ -68,7 +86,7 @@ pub fn items(input: &Input<'_>, fields: &[Field<'_>], bounds: &Bounds) -> TokenS
         );
     }
     let prototype = input.options.value(Key::Prototype);
-    values.extend(prototype.map(|it| value_impl(fields.len(), quote!(Self), it)));
+    values.extend(prototype.map(|it| value_impl(input.all_fields().len(), quote!(Self), it)));
 
     let mut items = TokenStream::new();
     if !values.is_empty() {
@@ -77,6 +95,14 @@ pub fn items(input: &Input<'_>, fields: &[Field<'_>], bounds: &Bounds) -> TokenS
                 fn __pool_value() -> __Type;
             }
             #(#values)*
+        });
+    }
+    if !inits.is_empty() {
+        items.extend(quote! {
+            trait __PoolInit<const __FIELD: __pool::__private::usize, __Type> {
+                fn __pool_init() -> __Type;
+            }
+            #(#inits)*
         });
     }
     if !measures.is_empty() {

@@ -5,10 +5,10 @@ fn write_through_shared(shared: Shared<u8>) {
     //~ E0594
 }
 
-// A guard has no `clone` of its own: this one is the value's.
-fn second_guard(guard: Pooled<String>) -> Pooled<String> {
+// Cloning a guard copies its object, so an object that cannot be copied has only one.
+fn second_guard(guard: Pooled<std::fs::File>) -> Pooled<std::fs::File> {
     guard.clone()
-    //~ E0308
+    //~ E0599
 }
 
 fn main() {}

@@ -4,6 +4,7 @@ use arrayvec::{ArrayString, ArrayVec};
 
 use crate::clear::Capacity;
 use crate::clear::container::container;
+use crate::clear::refill::refill;
 
 macro_rules! fixed {
     ([$($parameters:tt)*] $type:ty) => {
@@ -28,3 +29,5 @@ macro_rules! fixed {
 
 fixed!([T, const N: usize] ArrayVec<T, N>);
 fixed!([const N: usize] ArrayString<N>);
+
+refill!([T: Clone, const N: usize] ArrayVec<T, N>, T);

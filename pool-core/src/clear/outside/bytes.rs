@@ -2,13 +2,9 @@
 
 use bytes::{Buf, BufMut, Bytes, BytesMut};
 
-use crate::clear::container::replaced;
-use crate::clear::refill::Refill;
+use crate::clear::container::{replaced, starts_clear_if};
+use crate::clear::refill::refill;
 use crate::clear::{Capacity, Clear, Fresh};
-
-/// The most room that a buffer gets in place of one that it shared. More would be held again by each part that is split
-/// off, however short.
-const REPLACEMENT: usize = 1024;
 
 /// Whether a part that was split off still uses the buffer's memory. Only its sole owner can take a byte back.
 #[inline]
@@ -41,10 +37,10 @@ impl Clear for BytesMut {
     #[inline]
     fn clear(&mut self) {
         Self::clear(self);
-        let capacity = self.capacity();
         if is_shared(self) {
             // It would keep all that memory alive after the other parts have gone, and cannot tell how much that is.
-            *self = Self::with_capacity(capacity.min(REPLACEMENT));
+            // It gets no new buffer, which the next use might outgrow and so allocate twice.
+            *self = Self::new();
         } else {
             reclaim(self);
         }
@@ -54,6 +50,8 @@ impl Clear for BytesMut {
     fn heap_bytes(&self) -> usize {
         self.capacity()
     }
+
+    starts_clear_if!(|bytes| bytes.is_empty());
 }
 
 impl Fresh for BytesMut {
@@ -87,12 +85,11 @@ impl Capacity for BytesMut {
     }
 }
 
-impl Refill for BytesMut {
-    #[inline]
-    fn refill(&mut self, model: &Self) {
-        Clear::clear(self);
-        self.extend_from_slice(model);
-    }
-}
+refill!([] BytesMut, u8, |bytes, model| {
+    Clear::clear(bytes);
+    bytes.extend_from_slice(model);
+});
 
-replaced!([] Bytes);
+replaced!([] Bytes, |bytes| bytes.is_empty());
+// A clone shares the bytes, so only an empty one is flat.
+refill!([] Bytes, Self);

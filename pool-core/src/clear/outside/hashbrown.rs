@@ -4,8 +4,9 @@ use core::hash::{BuildHasher, Hash};
 
 use hashbrown::{HashMap, HashSet, HashTable};
 
-use crate::clear::container::{container, resizable};
+use crate::clear::container::{container, resizable, starts_clear_if};
 use crate::clear::refill::refill_table;
+use crate::clear::support::deep::Deep;
 use crate::clear::{Clear, Fresh};
 
 container!(hash table [K, V, S] HashMap<K, V, S>, (K, V));
@@ -24,6 +25,8 @@ impl<T> Clear for HashTable<T> {
     fn heap_bytes(&self) -> usize {
         self.allocation_size()
     }
+
+    starts_clear_if!(|table| table.is_empty());
 }
 
 impl<T> Fresh for HashTable<T> {
@@ -35,3 +38,6 @@ impl<T> Fresh for HashTable<T> {
 
 refill_table!(map HashMap);
 refill_table!(set HashSet);
+
+impl<K: Deep, V: Deep, S> Deep for HashMap<K, V, S> {}
+impl<T: Deep, S> Deep for HashSet<T, S> {}

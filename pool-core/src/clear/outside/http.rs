@@ -2,12 +2,12 @@
 
 use http::{Extensions, HeaderMap, HeaderName, Method, Uri};
 
-use crate::clear::container::{container, replaced};
-use crate::clear::refill::Refill;
+use crate::clear::container::{container, replaced, starts_clear_if};
+use crate::clear::refill::refill;
 use crate::clear::{Capacity, Clear, Fresh};
 
-replaced!([] Method);
-replaced!([] Uri);
+replaced!([] Method, |method| *method == Self::default());
+replaced!([] Uri, |uri| *uri == Self::default());
 container!([] Extensions);
 
 /// The second and later values of a name are in a buffer whose size the map does not tell. With more of them than this,
@@ -29,6 +29,8 @@ impl<T> Clear for HeaderMap<T> {
         let entry = size_of::<(HeaderName, T, [usize; 4])>();
         self.capacity() * entry + self.capacity().div_ceil(3) * 16
     }
+
+    starts_clear_if!(|map| map.is_empty());
 }
 
 impl<T> Fresh for HeaderMap<T> {
@@ -64,12 +66,9 @@ impl<T> Capacity for HeaderMap<T> {
     }
 }
 
-impl<T: Clone> Refill for HeaderMap<T> {
-    #[inline]
-    fn refill(&mut self, model: &Self) {
-        Clear::clear(self);
-        for (name, value) in model {
-            self.append(name, value.clone());
-        }
+refill!([T: Clone] HeaderMap<T>, (HeaderName, T), |map, model| {
+    Clear::clear(map);
+    for (name, value) in model {
+        map.append(name, value.clone());
     }
-}
+});

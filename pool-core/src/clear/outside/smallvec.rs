@@ -2,6 +2,9 @@
 
 use smallvec::{Array, SmallVec};
 
+use crate::clear::container::starts_clear_if;
+use crate::clear::refill::refill;
+use crate::clear::support::deep::Deep;
 use crate::clear::{Capacity, Clear, Fresh, buffer_bytes};
 
 impl<A: Array> Clear for SmallVec<A> {
@@ -18,6 +21,8 @@ impl<A: Array> Clear for SmallVec<A> {
             0
         }
     }
+
+    starts_clear_if!(|vector| vector.is_empty());
 }
 
 impl<A: Array> Fresh for SmallVec<A> {
@@ -48,3 +53,7 @@ impl<A: Array> Capacity for SmallVec<A> {
         true
     }
 }
+
+refill!([A: Array<Item: Clone>] SmallVec<A>, A::Item);
+
+impl<A: Array<Item: Deep>> Deep for SmallVec<A> {}

@@ -7,9 +7,12 @@ use alloc::boxed::Box;
 use core::cell::Cell;
 use core::slice::{from_mut, from_ref};
 
+use super::comparing::Inspects;
 use super::requirements::{Creatable, Resettable};
 use super::rules::{ByDefault, ByTraits, NoRule, NotFresh, stub};
 use crate::clear::large_array::repeat_with;
+use crate::clear::shape::Shape;
+use crate::clear::start::{Source, Start};
 use crate::clear::{Clear, Fresh, total_bytes};
 
 /// Holds a tuple with the rule of each part.
@@ -51,6 +54,15 @@ impl<R> ByParts<R> {
     {
         Self::measure_part(field)
     }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn shape<T>(self, field: &mut T) -> Shape
+    where
+        Self: Measures<T>,
+    {
+        Self::part_shape(field)
+    }
 }
 
 pub trait Compound {}
@@ -91,6 +103,11 @@ pub trait Measures<T> {
     #[inline]
     fn measure_part(part: &mut T) -> usize {
         Self::part_bytes(part)
+    }
+
+    #[inline]
+    fn part_shape(_: &mut T) -> Shape {
+        Shape::NONE
     }
 }
 
@@ -136,6 +153,11 @@ impl<T: Clear> Measures<T> for ByTraits {
     fn measure_part(part: &mut T) -> usize {
         part.__measure()
     }
+
+    #[inline]
+    fn part_shape(part: &mut T) -> Shape {
+        part.__shape()
+    }
 }
 
 impl<T> Measures<T> for ByDefault {}
@@ -173,6 +195,20 @@ macro_rules! with_one_part {
             fn measure_part(whole: &mut $type) -> usize {
                 let parts: fn(&mut $type) -> &mut [T] = $parts_mut;
                 total_bytes(parts(whole).iter_mut().map(R::measure_part)).saturating_add($own_bytes)
+            }
+
+            #[inline]
+            fn part_shape(whole: &mut $type) -> Shape {
+                let parts: fn(&mut $type) -> &mut [T] = $parts_mut;
+                Shape::of_parts(parts(whole).iter_mut().map(R::part_shape))
+            }
+        }
+
+        impl<T, R: Inspects<T>, $($parameters)*> Inspects<$type> for ByParts<(R,)> {
+            #[inline]
+            fn start_of(whole: &mut $type, source: Source) -> Start {
+                let parts: fn(&mut $type) -> &mut [T] = $parts_mut;
+                Start::of_parts(parts(whole).iter_mut().map(|part| R::start_of(part, source)))
             }
         }
     )*};
@@ -217,6 +253,18 @@ macro_rules! tuples {
             #[inline]
             fn measure_part(tuple: &mut ($($part,)+)) -> usize {
                 total_bytes([$($rule::measure_part(&mut tuple.$index)),+])
+            }
+
+            #[inline]
+            fn part_shape(tuple: &mut ($($part,)+)) -> Shape {
+                Shape::of_parts([$($rule::part_shape(&mut tuple.$index)),+])
+            }
+        }
+
+        impl<$($part, $rule: Inspects<$part>),+> Inspects<($($part,)+)> for ByParts<($($rule,)+)> {
+            #[inline]
+            fn start_of(tuple: &mut ($($part,)+), source: Source) -> Start {
+                Start::of_parts([$($rule::start_of(&mut tuple.$index, source)),+])
             }
         }
     };

@@ -4,27 +4,39 @@
 //! next choice, so the first choice that fits names the rule. All of it happens at compile time.
 //! The methods are prefixed so that no trait in the user's scope shares a name with them.
 
+use core::fmt::Debug;
 use core::marker::PhantomData;
 use core::ops::Deref;
 
-use super::parts::{Compound, Content};
-use super::rules::{
-    ByCapacity, ByClone, ByDefault, ByRefill, ByTraits, NoCapacity, NoRule, NotFresh,
+use super::comparing::{
+    Ask, AskOrTry, CompareText, CompareValue, CompareVariant, compare_with_prototype,
 };
+use super::copying::{ByClone, ByRefill};
+use super::deep::Deep;
+use super::own_default::PassedDefaults;
+use super::parts::{Compound, Content};
+use super::rules::{ByCapacity, ByDefault, ByTraits, NoCapacity, NoRule, NotFresh};
 use crate::clear::refill::Refill;
+use crate::clear::start::Start;
 use crate::clear::{Capacity, Clear, Fresh};
 
-/// The first choice: our own traits.
-pub struct Probe<T: ?Sized>(Plain<T>);
+/// The first choice.
+pub struct Probe<T: ?Sized>(Second<T>);
 
-/// The second choice: `Copy + Default`.
-pub struct Plain<T: ?Sized>(ClearOnly<T>);
+/// The second choice.
+pub struct Second<T: ?Sized>(Third<T>);
 
-/// The third choice: a type that can be reset but not created.
-pub struct ClearOnly<T: ?Sized>(InParts<T>);
+/// The third choice.
+pub struct Third<T: ?Sized>(Fourth<T>);
 
-/// The fourth choice: an array, tuple, `Box` or `Cell`, whose parts have rules of their own.
-pub struct InParts<T: ?Sized>(Anything<T>);
+/// The fourth choice.
+pub struct Fourth<T: ?Sized>(InParts<T>);
+
+/// The fifth choice: an array, tuple, `Box` or `Cell`, whose parts have rules of their own.
+pub struct InParts<T: ?Sized>(Sixth<T>);
+
+/// The sixth choice.
+pub struct Sixth<T: ?Sized>(Anything<T>);
 
 /// The last choice, which always fits.
 pub struct Anything<T: ?Sized>(PhantomData<T>);
@@ -42,7 +54,7 @@ macro_rules! next_choice {
     )+};
 }
 
-next_choice!(Probe => Plain, Plain => ClearOnly, ClearOnly => InParts, InParts => Anything);
+next_choice!(Probe => Second, Second => Third, Third => Fourth, Fourth => InParts, InParts => Sixth, Sixth => Anything);
 
 macro_rules! answer {
     ($choice:ident where [$($bounds:tt)+]: $question:ident($($parts:ty)?) => $rule:ident) => {
@@ -57,13 +69,23 @@ macro_rules! answer {
 }
 
 answer!(Probe where [Fresh]: __pool_create(impl Sized) => ByTraits);
-answer!(Plain where [Copy + Default]: __pool_create(impl Sized) => ByDefault);
-answer!(ClearOnly where [Clear + ?Sized]: __pool_create(impl Sized) => NotFresh);
+answer!(Second where [Copy + Default]: __pool_create(impl Sized) => ByDefault);
+answer!(Third where [Clear + ?Sized]: __pool_create(impl Sized) => NotFresh);
 answer!(Anything where [?Sized]: __pool_create(impl Sized) => NoRule);
 
 answer!(Probe where [Clear + ?Sized]: __pool_reset(impl Sized) => ByTraits);
-answer!(Plain where [Copy + Default]: __pool_reset(impl Sized) => ByDefault);
+answer!(Second where [Copy + Default]: __pool_reset(impl Sized) => ByDefault);
 answer!(Anything where [?Sized]: __pool_reset(impl Sized) => NoRule);
+
+answer!(Probe where [Clear + Clone + PartialEq]: __pool_start(impl Sized) => AskOrTry);
+answer!(Second where [Clear + ?Sized]: __pool_start(impl Sized) => Ask);
+answer!(Third where [Copy + Default + PartialEq]: __pool_start(impl Sized) => CompareValue);
+answer!(Fourth where [Copy + Default + Debug]: __pool_start(impl Sized) => CompareText);
+answer!(Sixth where [Copy + Default]: __pool_start(impl Sized) => CompareVariant);
+answer!(Anything where [?Sized]: __pool_start(impl Sized) => NoRule);
+
+answer!(Probe where [Clear + ?Sized]: __pool_ask() => Ask);
+answer!(Anything where [?Sized]: __pool_ask() => NoRule);
 
 impl<T: Compound> InParts<T> {
     /// Chooses the rule that the derive has made from the way that the type is written.
@@ -77,17 +99,81 @@ impl<T: Compound> InParts<T> {
     pub fn __pool_reset<R>(&self, by_parts: R) -> R {
         by_parts
     }
+
+    /// The same.
+    #[inline]
+    pub fn __pool_start<R>(&self, by_parts: R) -> R {
+        by_parts
+    }
 }
 
 answer!(Probe where [Refill]: __pool_copy() => ByRefill);
 answer!(Anything where [?Sized]: __pool_copy() => ByClone);
 
+answer!(Probe where [Refill]: __pool_clone() => ByRefill);
+answer!(Second where [Clone]: __pool_clone() => ByClone);
+answer!(Anything where [?Sized]: __pool_clone() => NoRule);
+
 answer!(Probe where [Capacity + ?Sized]: __pool_room() => ByCapacity);
 answer!(Anything where [?Sized]: __pool_room() => NoCapacity);
 
+impl<T: Clear + Default> Probe<T> {
+    /// Panics if a reset would wipe a part of `T::default()`.
+    #[inline]
+    pub fn __pool_check_default(&self, passed: &PassedDefaults) {
+        passed.require::<T>();
+    }
+}
+
+impl<T: PartialEq + Clone> Probe<T> {
+    /// Compares a field from a factory with the `kept` prototype's.
+    #[inline]
+    pub fn __pool_compare<P>(
+        &self,
+        field: &T,
+        kept: &T,
+        evaluate: fn() -> P,
+        find_field: fn(&mut P) -> &mut T,
+    ) -> Start {
+        compare_with_prototype(field, kept, || find_field(&mut evaluate()).clone())
+    }
+}
+
+impl<T: Deep> Probe<T> {
+    /// A clone of `T` shares nothing.
+    #[inline]
+    pub fn __pool_is_deep(&self) -> bool {
+        true
+    }
+}
+
+impl<T: ?Sized> Anything<T> {
+    /// The type has no `Default` to check.
+    #[inline]
+    pub fn __pool_check_default(&self, _: &PassedDefaults) {}
+
+    /// The type cannot be compared.
+    #[inline]
+    pub fn __pool_compare<P>(&self, _: &T, _: &T, _: fn() -> P, _: fn(&mut P) -> &mut T) -> Start {
+        Start::Kept
+    }
+
+    /// A clone of `T` may share something.
+    #[inline]
+    pub fn __pool_is_deep(&self) -> bool {
+        false
+    }
+
+    /// The field is not known to be `Deserialize`, so it cannot be readied alone.
+    #[inline]
+    pub fn __pool_prepare(&self, _: &mut T) -> bool {
+        false
+    }
+}
+
 impl<T: ?Sized> Probe<T> {
     /// The probe for `T`.
-    pub const NEW: Self = Self(Plain(ClearOnly(InParts(Anything(PhantomData)))));
+    pub const NEW: Self = Self(Second(Third(Fourth(InParts(Sixth(Anything(PhantomData)))))));
 }
 
 // Where no method can be called, a constant answers: an inherent one hides a trait's if it applies.

@@ -109,6 +109,29 @@ impl<T: Clone> PrototypeField for T {
     }
 }
 
+/// Clones a field for `#[pool(clone)]`.
+#[inline]
+pub fn clone_field<T: CloneField>(field: &T) -> T {
+    T::clone_field(field)
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`#[pool(clone)]` cannot copy a field of type `{Self}`, because it is not `Clone`",
+    label = "this type does not implement `Clone`",
+    note = "give the field's type `#[pool(clone)]` or `#[derive(Clone)]`, or remove `clone` from this type"
+)]
+pub trait CloneField {
+    fn clone_field(field: &Self) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone> CloneField for T {
+    #[inline]
+    fn clone_field(field: &T) -> T {
+        field.clone()
+    }
+}
+
 /// Takes the copy through which a field of a packed struct is reset.
 #[inline]
 pub fn unpack<T: PackedField>(field: T) -> T {

@@ -3,8 +3,9 @@
 //!
 //! The methods take the field's type as a parameter so that errors underline it.
 
-use super::requirements::{Creatable, PrototypeField, Resettable};
-use crate::clear::refill::Refill;
+use super::requirements::{Creatable, Resettable};
+use crate::clear::shape::Shape;
+use crate::clear::start::Source;
 use crate::clear::{Capacity, Clear, Fresh};
 
 /// Use `Fresh` and `Clear`.
@@ -29,6 +30,22 @@ impl ByTraits {
     #[inline]
     pub fn measure<T: Clear + ?Sized>(self, field: &mut T) -> usize {
         T::__measure(field)
+    }
+
+    #[inline]
+    pub fn shape<T: Clear + ?Sized>(self, field: &mut T) -> Shape {
+        T::__shape(field)
+    }
+
+    #[inline]
+    pub fn reset_if_clear<T: Clear + ?Sized>(self, field: &mut T) {
+        T::clear(field);
+    }
+
+    /// Lets the `init` fields inside a new value take their lengths for right, whatever their own `init` would make.
+    #[inline]
+    pub fn adopt<T: Clear + ?Sized>(self, field: &mut T) {
+        let _ = T::__start(field, Source::Factory);
     }
 }
 
@@ -55,6 +72,17 @@ impl ByDefault {
     pub fn measure<T: ?Sized>(self, _: &mut T) -> usize {
         0
     }
+
+    #[inline]
+    pub fn shape<T: ?Sized>(self, _: &mut T) -> Shape {
+        Shape::NONE
+    }
+
+    #[inline]
+    pub fn adopt<T: ?Sized>(self, _: &mut T) {}
+
+    #[inline]
+    pub fn reset_if_clear<T: ?Sized>(self, _: &mut T) {}
 }
 
 /// The type has `Clear` but not `Fresh`.
@@ -79,6 +107,9 @@ impl NoRule {
 
     pub fn reset<T: Resettable + ?Sized>(self, _field: impl Sized) {}
 
+    /// Has no bound: `clone_field` reports the mistake.
+    pub fn copy<T: ?Sized>(self, _: &mut T, _: &T) {}
+
     #[inline]
     pub fn heap_bytes<T: ?Sized>(self, _: &T) -> usize {
         0
@@ -88,26 +119,17 @@ impl NoRule {
     pub fn measure<T: ?Sized>(self, _: &mut T) -> usize {
         0
     }
-}
 
-/// A container that takes on a prototype's content in its own buffer.
-pub struct ByRefill;
-
-impl ByRefill {
     #[inline]
-    pub fn copy<T: Refill>(self, field: &mut T, model: &T) {
-        field.refill(model);
+    pub fn shape<T: ?Sized>(self, _: &mut T) -> Shape {
+        Shape::NONE
     }
-}
 
-/// Any other field under `prototype`.
-pub struct ByClone;
-
-impl ByClone {
     #[inline]
-    pub fn copy<T: PrototypeField>(self, field: &mut T, model: &T) {
-        T::copy_field(field, model);
-    }
+    pub fn adopt<T: ?Sized>(self, _: &mut T) {}
+
+    #[inline]
+    pub fn reset_if_clear<T: ?Sized>(self, _: &mut T) {}
 }
 
 /// The room of a field with `capacity` can be restored.

@@ -1,7 +1,5 @@
 //! What a pool counts.
 
-use std::hash::{Hash, Hasher};
-
 /// A snapshot of a pool's counters.
 ///
 /// They are exact whenever no operation on the pool is under way, and then they balance:
@@ -18,12 +16,7 @@ use std::hash::{Hash, Hasher};
 /// assert_eq!(s.created + s.attached - s.destroyed - s.detached, s.idle + s.in_use);
 /// assert_eq!(s.acquired + s.attached - s.released - s.detached, s.in_use);
 /// ```
-///
-/// Comparing and hashing leave out `idle_bytes`, so that a snapshot can be checked against expected counts.
-///
-/// Its serialized form is fixed, and lacks `idle_bytes` and `trimmed`. A serialized [`Report`](crate::registry::Report)
-/// has both.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde-impls", derive(serde_derive::Serialize))]
 #[non_exhaustive]
 #[doc(alias = "ReferencePoolInfo")]
@@ -32,7 +25,6 @@ pub struct Stats {
     #[doc(alias("UnusedReferenceCount", "CountInactive"))]
     pub idle: u64,
     /// The bytes of the idle objects: `size_of::<T>()` and the heap that each kept through its reset.
-    #[cfg_attr(feature = "serde-impls", serde(skip))]
     pub idle_bytes: u64,
     /// Objects held by guards.
     #[doc(alias("UsingReferenceCount", "CountActive"))]
@@ -56,7 +48,6 @@ pub struct Stats {
     /// The part of `destroyed` that a limit or `keep_if` refused at release, or `validate` at acquire.
     pub rejected: u64,
     /// The part of `destroyed` that [`auto_trim`](crate::PoolBuilder::auto_trim) found too large.
-    #[cfg_attr(feature = "serde-impls", serde(skip))]
     pub trimmed: u64,
     /// The most objects alive at once, idle and in use together.
     pub peak: u64,
@@ -83,45 +74,8 @@ impl Stats {
         )
     }
 
-    fn counts(&self) -> [u64; 13] {
-        let Self {
-            idle,
-            idle_bytes: _,
-            in_use,
-            acquired,
-            released,
-            created,
-            destroyed,
-            attached,
-            detached,
-            misses,
-            expired,
-            rejected,
-            trimmed,
-            peak,
-        } = *self;
-        [
-            idle, in_use, acquired, released, created, destroyed, attached, detached, misses,
-            expired, rejected, trimmed, peak,
-        ]
-    }
-
     /// Objects idle or in use. It needs neither of those fields, which a pool fills in only for a snapshot.
     pub(in crate::engine) fn live(&self) -> usize {
         (self.created + self.attached - self.destroyed - self.detached) as usize
-    }
-}
-
-impl PartialEq for Stats {
-    fn eq(&self, other: &Self) -> bool {
-        self.counts() == other.counts()
-    }
-}
-
-impl Eq for Stats {}
-
-impl Hash for Stats {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.counts().hash(state);
     }
 }

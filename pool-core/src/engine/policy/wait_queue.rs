@@ -54,18 +54,18 @@ pub struct WaitQueue {
     back: Option<At>,
     queued: usize,
     /// How many of the queued have slots of their own.
-    destructors: usize,
-    called: usize,
+    destructors: At,
+    called: At,
     arrivals: u64,
 }
 
 impl WaitQueue {
     pub fn len(&self) -> usize {
-        self.queued + self.called
+        self.queued + self.called()
     }
 
     pub fn called(&self) -> usize {
-        self.called
+        self.called as usize
     }
 
     pub fn is_called(&self, key: &WaitKey) -> bool {
@@ -150,7 +150,7 @@ impl WaitQueue {
         *self.link_after(previous) = Some(at);
         *self.link_before(next) = Some(at);
         self.queued += 1;
-        self.destructors += usize::from(own_slots > 0);
+        self.destructors += At::from(own_slots > 0);
     }
 
     fn unlink(&mut self, at: At) -> Option<Waiter> {
@@ -158,7 +158,7 @@ impl WaitQueue {
         *self.link_after(previous) = next;
         *self.link_before(next) = previous;
         self.queued -= 1;
-        self.destructors -= usize::from(self.places[at as usize].own_slots > 0);
+        self.destructors -= At::from(self.places[at as usize].own_slots > 0);
         self.places[at as usize].waiter.take()
     }
 

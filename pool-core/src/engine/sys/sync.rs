@@ -17,6 +17,9 @@ pub use std::{
     thread::{Thread, current, park, yield_now},
 };
 
+/// False on bare WebAssembly, which has no clock to time a wait by, and no other thread to end one.
+pub const CAN_BLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+
 /// A mutex with no poisoning: no user code runs under it, so no panic can leave its data half-updated.
 pub struct Mutex<T>(RawMutex<T>);
 

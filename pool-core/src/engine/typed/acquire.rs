@@ -128,7 +128,7 @@ impl<T: 'static> Handle<T> {
     #[cold]
     #[inline(never)]
     pub fn acquire_or_try<E>(&self, create: impl FnOnce() -> Result<T, E>) -> Result<Lease<T>, E> {
-        self.redeem_with(self.admit_in_time(), || {
+        self.redeem_with(self.admit_in_time(), true, || {
             create().map(|value| Object::new(&self.core, || value))
         })
     }
@@ -181,7 +181,7 @@ impl<T: 'static> Handle<T> {
 
     fn admit_in_time(&self) -> Admitted {
         let admitted = self.try_admit().or_else(|| self.wait(None));
-        admitted.expect("a wait with no timeout ends only with an object")
+        admitted.expect("the pool is at its max_live, and this target cannot block; use `try_acquire` or `acquire_async`")
     }
 
     fn try_admit(&self) -> Option<Admitted> {
@@ -248,7 +248,7 @@ impl<T: 'static> Handle<T> {
     /// Blocks the thread until it is admitted, or the timeout has passed.
     fn wait(&self, timeout: Option<Duration>) -> Option<Admitted> {
         nesting::finish_deferred();
-        if timeout.is_some_and(|timeout| timeout.is_zero()) {
+        if !sync::CAN_BLOCK || timeout.is_some_and(|timeout| timeout.is_zero()) {
             return self.admit(&mut None, &mut None);
         }
         // A deadline too far off to represent is no deadline.
@@ -270,13 +270,15 @@ impl<T: 'static> Handle<T> {
     }
 
     fn redeem(&self, admitted: Admitted) -> Lease<T> {
-        let Ok(lease) = self.redeem_with(admitted, || self.run_factory());
+        let Ok(lease) =
+            self.redeem_with(admitted, self.core.has_users_factory, || self.run_factory());
         lease
     }
 
     fn redeem_with<E>(
         &self,
         admitted: Admitted,
+        is_from_user: bool,
         make: impl FnOnce() -> Result<Object<T>, E>,
     ) -> Result<Lease<T>, E> {
         Ok(match admitted {
@@ -284,7 +286,7 @@ impl<T: 'static> Handle<T> {
                 .hand_out(Object::of_pool(&self.core, node))
                 .after_dropping(make),
             Admitted::Create => {
-                let (object, heap_bytes) = self.create(make)?;
+                let (object, heap_bytes) = self.create(make, is_from_user)?;
                 self.core.central.count_miss(heap_bytes);
                 self.hand_out(object)
             }

@@ -6,10 +6,9 @@ use std::sync::{Arc, OnceLock, Weak};
 use super::at_acquire::Pair;
 use super::core::Core;
 use super::handle::Handle;
-use super::hooks::{AtAcquire, Hooks, OnRelease, Reset};
+use super::hooks::{AtAcquire, Hooks, OnRelease, Reset, Unmeasured};
 use super::object::{Object, Routine};
 use super::{release, routines};
-use crate::clear::Clear;
 use crate::engine::central::state::Central;
 use crate::engine::local::table::Directory;
 use crate::engine::policy::options::Options;
@@ -23,22 +22,15 @@ pub struct Blueprint<T> {
     reset_routine: Choose<T>,
     on_release_routine: Option<Choose<T>>,
     can_measure: bool,
+    has_users_factory: bool,
 }
 
 impl<T: 'static> Blueprint<T> {
-    /// Resets and measures by [`Clear`].
-    pub fn clearing(create: impl Fn() -> T + Send + Sync + 'static) -> Self
-    where
-        T: Clear,
-    {
-        Self::new(Box::new(create), (T::clear, T::__measure), true)
-    }
-
     pub fn unmeasured(
         create: impl Fn() -> T + Send + Sync + 'static,
         reset: impl Fn(&mut T) + Send + Sync + 'static,
     ) -> Self {
-        Self::new(Box::new(create), (reset, |_: &mut T| 0), false)
+        Self::new(Box::new(create), Unmeasured(reset), false)
     }
 
     pub fn new<R: Reset<T>>(
@@ -60,7 +52,14 @@ impl<T: 'static> Blueprint<T> {
             reset_routine: routines::for_reset::<T, R>,
             on_release_routine: None,
             can_measure,
+            has_users_factory: true,
         }
+    }
+
+    /// Says that the factory is the type's own `Fresh::fresh`.
+    pub fn creating_fresh(mut self) -> Self {
+        self.has_users_factory = false;
+        self
     }
 
     pub fn on_acquire(&mut self, hook: impl Fn(&mut T) + Send + Sync + 'static) {
@@ -135,6 +134,7 @@ impl<T: 'static> Blueprint<T> {
             hooks: self.hooks,
             name,
             can_measure: self.can_measure,
+            has_users_factory: self.has_users_factory,
             on_close: OnceLock::new(),
             handles: AtomicUsize::new(1),
             central: Central::new(limits),

@@ -24,6 +24,8 @@ pub struct Core<T> {
     pub hooks: Hooks<T>,
     pub name: Cow<'static, str>,
     pub can_measure: bool,
+    /// Whether the factory is the user's, and not the type's own `Fresh::fresh`.
+    pub has_users_factory: bool,
     pub on_close: OnceLock<fn(usize)>,
     pub handles: AtomicUsize,
     /// Holds only nodes of this pool, and so do its caches: a release finds the pool from the node, and an acquire

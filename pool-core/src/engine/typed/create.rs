@@ -17,7 +17,8 @@ impl<T: 'static> Handle<T> {
         Panics::finish(|panics| core.prepare_cache(panics));
         let reserve = || core.as_caller(|caller| core.central.reserve_for_stock(caller, size));
         let add_one = || {
-            let Ok((object, heap_bytes)) = self.create(|| self.run_factory());
+            let Ok((object, heap_bytes)) =
+                self.create(|| self.run_factory(), core.has_users_factory);
             let verdict = Verdict::Keep { size, heap_bytes };
             Panics::finish(|panics| core.offer(object.into_node(), verdict, true, panics))
         };
@@ -32,6 +33,7 @@ impl<T: 'static> Handle<T> {
     pub(super) fn create<E>(
         &self,
         make: impl FnOnce() -> Result<Object<T>, E>,
+        is_from_user: bool,
     ) -> Result<(Object<T>, usize), E> {
         let reservation = Reservation(&self.core.central);
         let mut object = make()?;
@@ -39,7 +41,7 @@ impl<T: 'static> Handle<T> {
 
         let hooks = &self.core.hooks;
         let prepare = AssertUnwindSafe(|| {
-            hooks.reset.reset(object.parts().1);
+            hooks.reset.reset_new(object.parts().1, is_from_user);
             hooks.heap_bytes(&*hooks.reset, object.parts().1)
         });
         match catch_unwind(prepare) {

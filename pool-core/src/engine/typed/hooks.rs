@@ -10,7 +10,13 @@ pub type Question<T, Answer> = Box<dyn Fn(&T) -> Answer + Send + Sync>;
 
 /// What every release does to an object that may be kept. It is `Any` so that a routine can be made for its type.
 pub trait Reset<T>: Any + Send + Sync {
-    fn reset(&self, value: &mut T);
+    /// Returns false if the value cannot be made like a new one, and so must be destroyed.
+    fn reset(&self, value: &mut T) -> bool;
+
+    /// The first reset of an object. `is_from_user` says that a closure of the user's made it.
+    fn reset_new(&self, value: &mut T, _is_from_user: bool) {
+        self.reset(value);
+    }
 
     fn heap_bytes(&self, value: &mut T) -> usize;
 
@@ -38,19 +44,19 @@ pub trait Reset<T>: Any + Send + Sync {
     }
 }
 
-impl<T: 'static, R, M> Reset<T> for (R, M)
-where
-    R: Fn(&mut T) + Send + Sync + 'static,
-    M: Fn(&mut T) -> usize + Send + Sync + 'static,
-{
+/// A reset that the user wrote, for a type that the pool cannot measure.
+pub struct Unmeasured<R>(pub R);
+
+impl<T, R: Fn(&mut T) + Send + Sync + 'static> Reset<T> for Unmeasured<R> {
     #[inline(always)]
-    fn reset(&self, value: &mut T) {
+    fn reset(&self, value: &mut T) -> bool {
         self.0(value);
+        true
     }
 
     #[inline(always)]
-    fn heap_bytes(&self, value: &mut T) -> usize {
-        self.1(value)
+    fn heap_bytes(&self, _: &mut T) -> usize {
+        0
     }
 }
 
@@ -105,8 +111,7 @@ impl<T: 'static> Hooks<T> {
         if !reset.keeps(value) || self.keep_if.as_ref().is_some_and(|keep| !keep(value)) {
             return None;
         }
-        reset.reset(value);
-        Some(self.heap_bytes(reset, value))
+        reset.reset(value).then(|| self.heap_bytes(reset, value))
     }
 
     #[inline(always)]

@@ -74,10 +74,7 @@ unsafe fn reset_and_push<T: 'static, R: Reset<T>, const ASKS: bool>(mut object: 
         if ASKS {
             return core.hooks.recycle(reset, value);
         }
-        reset.keeps(value).then(|| {
-            reset.reset(value);
-            reset.heap_bytes(value)
-        })
+        (reset.keeps(value) && reset.reset(value)).then(|| reset.heap_bytes(value))
     };
     let heap_bytes = match run_nested(value, recycle) {
         (Ok(Some(heap_bytes)), false) => heap_bytes,
