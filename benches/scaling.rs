@@ -32,7 +32,6 @@ fn main() {
     keys();
     threads();
     live_objects();
-    trades();
     ticks();
     hitches();
     waiters();
@@ -310,27 +309,6 @@ fn live_objects() {
             });
         }
     }
-}
-
-/// A cache and the depot trade arrays only at the boundary of a chunk, and must not do so over and over.
-fn trades() {
-    const LONG_BURST: usize = 30_000;
-    const FULL_CACHE: usize = 2048;
-    compare("long bursts", 2 * SHORT, |rounds| {
-        let [exact, ample, just_traded] = [(); 3].map(|()| Pool::<Bullet>::new());
-        exact.prewarm(LONG_BURST);
-        ample.prewarm(LONG_BURST + 5000);
-        let mut held = Vec::from_iter((0..LONG_BURST).map(|_| just_traded.acquire()));
-        held.truncate(LONG_BURST - (4 * FULL_CACHE + 1));
-        let entries = [
-            ("30,000 at a time", &exact, LONG_BURST),
-            ("the same, with 5,000 more idle", &ample, LONG_BURST),
-            ("two at a time, just after a trade", &just_traded, 2),
-        ];
-        rounds.race(entries.map(|(name, pool, size)| {
-            Pattern::Bursts(size).with(name, guarded(|| pool.acquire()))
-        }));
-    });
 }
 
 /// A tick with nothing to expire. At the end of a period, `min_idle` keeps everything.

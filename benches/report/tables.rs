@@ -20,7 +20,15 @@ pub fn all() -> Result<Vec<(&'static str, String)>, String> {
         ("buffers", paired(&["buffers"])?),
         ("keys", paired(&["100 keys"])?),
         ("keys on threads", paired(&["two threads, 50 keys each"])?),
-        ("trades", paired(&["long bursts"])?),
+        ("misses", paired(&["create and destroy"])?),
+        (
+            "fences",
+            paired(&["no barrier, one at a time", "no barrier, bursts of 1,000"])?,
+        ),
+        (
+            "bounds",
+            paired(&["keys in use", "keys with idle objects", "listed pools"])?,
+        ),
         ("hitches", paired(&["slowest tick"])?),
         (
             "threads",

@@ -11,7 +11,7 @@ use syn::{Lifetime, Type};
 use crate::attributes::{self, Key};
 use crate::model::{Creation, Derive, Field, Input, Reset};
 use crate::parts::parts_of;
-use crate::tokens::{Role, replace_names};
+use crate::tokens::{Role, mentions, replace_names};
 
 /// Predicates, each followed by a comma. Those of `fresh` include those of `clear`.
 pub struct Bounds {
@@ -50,8 +50,9 @@ pub fn infer(input: &Input<'_>) -> Bounds {
     let mut fresh = requirements(fields, creation_needs);
     // A reset then creates too: the fresh variant, or a field by an `init` that may need the others' bounds.
     let remakes_generic = |field: &Field<'_>| {
-        input.remakes(field)
-            && (input.is_generic(field.ty) || input.is_generic(field.option(Key::Init)))
+        let init = field.option(Key::Init);
+        let calls_self = mentions(init, |name| name == "Self");
+        input.remakes(field) && (input.is_generic(field.ty) || input.is_generic(init) || calls_self)
     };
     if input.has_other_variants() {
         clear.append(&mut fresh);

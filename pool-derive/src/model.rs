@@ -181,6 +181,18 @@ impl<'a> Input<'a> {
         })
     }
 
+    /// Whether `ty` names a lifetime parameter.
+    pub fn borrows(&self, ty: &Type) -> bool {
+        let mut found = false;
+        tokens::replace_names(ty, &mut |name, role| {
+            let mut declared = self.generics().lifetimes();
+            found |=
+                role == tokens::Role::Lifetime && declared.any(|it| it.lifetime.ident == *name);
+            None
+        });
+        found
+    }
+
     /// Whether `ty` names the deriving type.
     pub fn is_recursive(&self, ty: &Type) -> bool {
         tokens::mentions(ty, |name| name == "Self" || *name == self.item.ident)

@@ -18,3 +18,4 @@ mod forked;
 mod refused;
 mod system;
 mod system_calls;
+mod waiting;

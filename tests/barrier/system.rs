@@ -45,3 +45,23 @@ pub unsafe fn in_fork(work: impl FnOnce()) -> ExitStatus {
     assert_eq!(unsafe { libc::waitpid(pid, &raw mut status, 0) }, pid);
     ExitStatus::from_raw(status)
 }
+
+/// Whether the process has registered for that barrier.
+pub fn is_registered() -> bool {
+    const PRIVATE_EXPEDITED: libc::c_int = 1 << 3;
+    // SAFETY: the call takes three integers, and touches none of the program's memory.
+    unsafe { libc::syscall(libc::SYS_membarrier, PRIVATE_EXPEDITED, 0, 0) == 0 }
+}
+
+/// Keeps the calling thread, and those that it starts, on the core where it is now.
+pub fn stay_on_this_core() {
+    // SAFETY: zeros are an empty set, and the call reads no more of it than its size.
+    unsafe {
+        let mut cores = std::mem::zeroed::<libc::cpu_set_t>();
+        libc::CPU_SET(libc::sched_getcpu() as usize, &mut cores);
+        assert_eq!(
+            libc::sched_setaffinity(0, size_of_val(&cores), &raw const cores),
+            0
+        );
+    }
+}

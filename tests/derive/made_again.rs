@@ -161,3 +161,70 @@ fn a_lock_whose_guard_was_forgotten_does_not_reach_the_next_user() {
         assert!(is_open, "mishap {number}");
     }
 }
+
+#[test]
+fn a_factory_of_empty_fields_does_not_change_what_other_pools_make_again() {
+    #[derive(Poolable, Default)]
+    struct Depths(#[pool(init = vec![0; 16], with = |depths| depths.fill(1))] Vec<u8>);
+
+    let of_empty = PoolBuilder::new(Depths::default).build();
+    of_empty.acquire().0.push(1);
+    assert_eq!(of_empty.stats().idle, 1);
+    drop(std::mem::take(&mut Depths::acquire().0));
+    assert_eq!(Depths::acquire().0, [1; 16]);
+}
+
+#[test]
+fn a_field_that_is_wiped_on_purpose_keeps_the_length_that_its_factory_gave() {
+    #[derive(Clear)]
+    struct Wiped(#[pool(with = Clear::clear)] Box<[u8]>);
+
+    #[derive(Clear)]
+    struct Filled(#[pool(init = Box::new([0; 16]), with = |bytes| bytes.fill(1))] Box<[u8]>);
+
+    let wiped = PoolBuilder::new(|| Wiped(Box::new([7; 1024]))).build();
+    drop(std::mem::take(&mut wiped.acquire().0));
+    assert_eq!(*wiped.acquire().0, [0; 1024]);
+
+    let filled = PoolBuilder::new(|| Filled(Box::new([7; 1024]))).build();
+    drop(std::mem::take(&mut filled.acquire().0));
+    assert_eq!(*filled.acquire().0, [1; 1024]);
+}
+
+#[test]
+fn a_pool_of_slices_of_many_lengths_keeps_all_but_the_emptied() {
+    let pool = PoolBuilder::new(|| Box::<[u8]>::from([0])).build();
+    let of_length = |length| {
+        pool.acquire_or_try(|| Ok::<_, ()>(vec![0; length].into()))
+            .unwrap()
+    };
+    let mut held: Vec<_> = (1..=8).map(of_length).collect();
+    drop(std::mem::take(&mut *held[0]));
+    drop(held);
+    assert_eq!(pool.stats().idle, 7);
+}
+
+#[test]
+fn a_pool_that_has_made_nothing_keeps_an_attached_slice() {
+    let pool = PoolBuilder::new(|| Box::<[u8]>::from([0; 4])).build();
+    drop(pool.attach(Box::new([1; 4])));
+    assert_eq!(pool.stats().idle, 1);
+}
+
+#[test]
+fn an_init_may_call_a_method_that_needs_the_bounds_of_creation() {
+    #[derive(Poolable)]
+    struct Slab<T> {
+        value: T,
+        #[pool(init = Self::buffer())]
+        buffer: Box<[u8]>,
+    }
+
+    impl<T: pool_core::Fresh> Slab<T> {
+        fn buffer() -> Box<[u8]> {
+            Box::new([0; 4])
+        }
+    }
+
+    assert_eq!(Slab::<u32>::acquire().buffer.len(), 4);
+}

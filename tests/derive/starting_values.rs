@@ -366,3 +366,87 @@ fn the_default_is_made_once_and_never_dropped() {
     Handle::pool().prewarm(5);
     assert_eq!((MADE.load(Relaxed), DROPPED.load(Relaxed)), (1, 0));
 }
+
+#[test]
+#[should_panic(expected = "the field `verify` of")]
+fn a_part_with_a_prototype_may_not_wipe_what_an_outer_default_gives_it() {
+    #[derive(Clear, Default)]
+    #[pool(prototype = Self::default())]
+    struct Tls {
+        verify: bool,
+    }
+
+    #[derive(Poolable)]
+    struct Client(Tls);
+
+    impl Default for Client {
+        fn default() -> Self {
+            Self(Tls { verify: true })
+        }
+    }
+
+    drop(Client::acquire());
+}
+
+#[test]
+#[should_panic(expected = "the field `levels` of")]
+fn a_hand_written_clear_is_tried_inside_an_array_too() {
+    #[derive(Clone, PartialEq)]
+    struct Level(u8);
+
+    impl Clear for Level {
+        fn clear(&mut self) {
+            self.0 = 0;
+        }
+    }
+
+    #[derive(Clear)]
+    struct Mixer {
+        levels: [Level; 2],
+    }
+
+    drop(
+        PoolBuilder::new(|| Mixer {
+            levels: [Level(0), Level(9)],
+        })
+        .build()
+        .acquire(),
+    );
+}
+
+#[test]
+fn a_generic_default_is_not_judged_by_a_type_that_the_program_does_not_use() {
+    trait Sample {
+        const SILENCE: Self;
+    }
+
+    impl Sample for u8 {
+        const SILENCE: Self = 128;
+    }
+
+    impl Sample for i16 {
+        const SILENCE: Self = 0;
+    }
+
+    #[derive(Poolable)]
+    struct Frame<T>(T, [T; 2]);
+
+    impl<T: Sample> Default for Frame<T> {
+        fn default() -> Self {
+            Self(T::SILENCE, [T::SILENCE, T::SILENCE])
+        }
+    }
+
+    #[derive(Poolable)]
+    struct Wide<T>(Vec<T>);
+
+    impl<T> Default for Wide<T> {
+        fn default() -> Self {
+            const { assert!(size_of::<T>() >= 4) };
+            Self(Vec::new())
+        }
+    }
+
+    assert_eq!(Frame::<i16>::acquire().0, 0);
+    assert!(Wide::<u64>::acquire().0.is_empty());
+}

@@ -155,3 +155,44 @@ fn a_skipped_field_or_a_function_costs_no_reuse() {
     parse();
     assert_eq!(during(parse), 0);
 }
+
+#[test]
+fn a_long_failed_parse_leaves_what_the_pools_factory_gives() {
+    #[derive(Poolable, Deserialize)]
+    struct Upload {
+        numbers: Vec<u64>,
+        #[pool(skip)]
+        verify: bool,
+    }
+
+    let factory = || Upload {
+        numbers: Vec::new(),
+        verify: true,
+    };
+    let pool = pool_core::PoolBuilder::new(factory).build();
+    let json = format!(r#"{{"numbers": [{}x"#, "1,".repeat(5000));
+    let mut upload = pool.acquire();
+    let mut input = serde_json::Deserializer::from_str(&json);
+    assert!(Deserialize::deserialize_in_place(&mut input, &mut upload).is_err());
+    assert!(upload.verify && upload.numbers.capacity() == 0);
+}
+
+#[test]
+fn a_type_that_borrows_may_hold_one_that_is_parsed_only_when_it_does_not() {
+    #[derive(pool_core::Clear)]
+    struct Name<'a>(std::borrow::Cow<'a, str>);
+
+    impl<'de> Deserialize<'de> for Name<'static> {
+        fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+            String::deserialize(input).map(|text| Self(text.into()))
+        }
+    }
+
+    #[derive(pool_core::Clear)]
+    struct Row<'a>(Name<'a>);
+
+    let text = String::from("borrowed");
+    let mut row = Row(Name(text.as_str().into()));
+    pool_core::Clear::clear(&mut row);
+    assert!(row.0.0.is_empty());
+}

@@ -1,10 +1,11 @@
 //! What keys and size classes cost.
 
 use pool_core::{BufferPool, KeyedPool};
-use support::allocations::during;
+use support::allocations::{during, live_bytes};
 use support::serial::alone;
+use support::threads::Sleeper;
 
-use crate::fixture::{KIB, SECOND, bytes_left_by};
+use crate::fixture::{KIB, MIB, SECOND, bytes_left_by};
 
 #[test]
 fn less_than_256_kib_stays_after_20_000_keys_expire() {
@@ -74,5 +75,33 @@ fn finding_a_pool_by_name_allocates_nothing() {
         let spawn = || drop(pool_core::registry::find_by_name(name).unwrap().acquire());
         spawn();
         assert_eq!(during(spawn), 0, "{name}");
+    }
+}
+
+/// The most that is allocated while `threads` threads each use every one of `keys` keys once, under a bound of 4 MiB.
+fn peak_for_one_off_keys(keys: u32, threads: usize) -> usize {
+    let pool = KeyedPool::<u32, [u8; 64]>::builder()
+        .max_idle_bytes(4 * MIB)
+        .build();
+    let users: Vec<_> = (0..threads).map(|_| Sleeper::spawn()).collect();
+    let (before, mut peak) = (live_bytes(), 0);
+    for first in (0..keys).step_by(20) {
+        for user in &users {
+            let pool = pool.clone();
+            user.run(move || {
+                (first..first + 20).for_each(|key| drop(pool.acquire_or(&key, || [0; 64])))
+            });
+        }
+        peak = peak.max(live_bytes().saturating_sub(before));
+    }
+    println!("{peak} bytes, {} objects", pool.stats().idle);
+    peak
+}
+
+#[test]
+fn a_byte_bound_covers_the_keys_too() {
+    let _alone = alone();
+    for (keys, threads) in [(30_000, 1), (2000, 32)] {
+        assert!(peak_for_one_off_keys(keys, threads) < 4 * MIB + 256 * KIB);
     }
 }

@@ -59,7 +59,7 @@ fn in_bursts_of_thousands() {
     is_free_when_warm(4, burst());
 }
 
-/// Whole arrays are traded with the depot, and converted where a burst ends inside one.
+/// They pass through the depot.
 #[test]
 fn in_long_bursts_of_any_length() {
     const MOST: usize = 20_000;

@@ -50,7 +50,7 @@ fn sleeping_threads_strand_none_of_a_pools_bound() {
 fn sleeping_threads_strand_none_of_a_buffer_pools_bound() {
     let buffers = BufferPool::<u8>::builder().max_idle_bytes(BOUND).build();
     let sleepers = [(); 16].map(|()| Sleeper::spawn());
-    // Each is left with credit for a cache, and nothing in it.
+    // Each is left with a quota for its cache, and nothing in it.
     let _held = sleepers.each_ref().map(|sleeper| {
         let buffers = buffers.clone();
         sleeper.run(move || {

@@ -121,7 +121,7 @@ fn detaching_the_last_object_keeps_it_although_a_closure_panics_when_dropped() {
     assert_eq!((detached.is_some(), census.alive()), (true, 1));
 }
 
-/// Under a sanitizer, this shows that no thread follows a guess to a cache that has been freed.
+/// Under a sanitizer, this shows that no thread follows its favourite to a cache that has been freed.
 #[test]
 fn a_thread_goes_on_after_another_has_dropped_the_pool_that_it_used_last() {
     let tagged = |tag: u32| PoolBuilder::with_reset(move || tag, |_| ()).build();

@@ -26,6 +26,7 @@ mod reentry;
 mod reset;
 mod rig;
 mod shared;
+mod starving;
 mod task;
 mod teardown;
 mod validation;

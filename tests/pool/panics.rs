@@ -175,3 +175,14 @@ fn a_panic_on_one_thread_poisons_nothing_for_others() {
         rig.assert_unharmed(pool);
     }
 }
+
+#[test]
+fn a_guard_that_a_destructor_acquires_during_a_panic_is_recycled() {
+    let pool = Pool::<String>::new();
+    let borrow = || {
+        pool.acquire().push('a');
+        drop(Pooled::share(pool.acquire()).clone());
+    };
+    unwind_through(OnDrop(borrow));
+    assert_eq!((pool.stats().created, pool.stats().idle), (1, 1));
+}

@@ -63,12 +63,18 @@ fn lowering_max_idle_reaches_every_cache() {
 }
 
 #[test]
-fn acquire_leaves_only_a_few_with_a_sleeping_thread() {
-    let pool = Pool::<String>::new();
-    let sleeper = Sleeper::caching(&pool, 2000);
-    sleeper.cycle(&pool, 2000);
-    let _held = support::threads::hold(&pool, 2000);
-    assert!(pool.stats().created <= 2200, "{:?}", pool.stats());
+fn a_sleeping_thread_hides_at_most_2048_objects_or_256_kib() {
+    for (room, most_hidden) in [(0, 2048), (16 << 10, 16)] {
+        let pool = pool_core::PoolBuilder::new(move || String::with_capacity(room)).build();
+        let sleeper = Sleeper::caching(&pool, 5000);
+        sleeper.cycle(&pool, 5000);
+        let _held = support::threads::hold(&pool, 5000);
+        assert!(
+            pool.stats().created <= 5000 + most_hidden,
+            "{:?}",
+            pool.stats()
+        );
+    }
 }
 
 #[test]

@@ -1,12 +1,9 @@
 //! User code runs under no lock, so it may use its own pool.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::channel;
-use std::thread;
-use std::time::Duration;
 
-use pool_core::{Pool, PoolBuilder, Poolable, Pooled};
+use pool_core::{Pool, Poolable, Pooled};
 use support::balance::balanced;
 use support::panics::unwind_through;
 use support::threads::{crowd, hold, in_parallel};
@@ -52,15 +49,18 @@ fn borrowing_at(site: Site, pool: &Pool<Item>) -> impl Fn(Site) + use<> {
 }
 
 #[test]
-fn a_destructor_may_take_the_only_slot_of_its_pool() {
+fn an_object_keeps_its_slot_until_it_has_been_dropped() {
     for site in [Site::OnDestroy, Site::Drop] {
         let (rig, pool) = Rig::bounded(1);
-        rig.watching(borrowing_at(site, &pool), || {
-            Pooled::discard(pool.acquire());
-            assert_eq!(pool.clear(), 1);
-        });
-        let stats = rig.audit(&pool);
-        assert_eq!((stats.destroyed, stats.idle, stats.peak), (2, 1, 1));
+        let (same, (report, outcomes)) = (pool.clone(), channel());
+        let borrow = move |reached| {
+            if reached == site {
+                report.send(same.try_acquire().is_ok()).unwrap();
+            }
+        };
+        rig.watching(borrow, || Pooled::discard(pool.acquire()));
+        assert_eq!(outcomes.try_recv(), Ok(false));
+        assert!(pool.try_acquire().is_ok());
     }
 }
 
@@ -80,83 +80,6 @@ fn a_destructor_in_another_pool_gets_no_slot_that_is_still_being_freed() {
     rig.watching(while_dying, || Pooled::discard(held));
     assert_eq!(outcomes.try_recv(), Ok(false));
     assert!(waiting.poll().is_some());
-}
-
-#[test]
-fn a_destructor_gets_its_own_slot_and_not_that_of_another_threads_object() {
-    let (rig, pool) = Rig::bounded(2);
-    let (first, second) = (pool.acquire(), Mutex::new(Some(pool.acquire())));
-    let (lender, (report, counts)) = (pool.clone(), channel());
-    let while_dying = move |site| {
-        if site != Site::OnDestroy {
-            return;
-        }
-        let second = Mutex::new(second.lock().unwrap().take());
-        if second.lock().unwrap().is_some() {
-            in_parallel(1, |_| {
-                Pooled::discard(second.lock().unwrap().take().unwrap())
-            });
-        } else {
-            let borrowed = [lender.try_acquire(), lender.try_acquire()];
-            report.send(borrowed.iter().flatten().count()).unwrap();
-        }
-    };
-    rig.watching(while_dying, || Pooled::discard(first));
-    assert_eq!(counts.try_recv(), Ok(1));
-}
-
-/// Called when it is destroyed.
-type Borrower = Option<Box<dyn FnOnce() + Send>>;
-
-/// A pool with one slot, its object, and a wait for that object's destruction to have asked for another.
-fn borrower() -> (Pool<Borrower>, Pooled<Borrower>, impl FnOnce()) {
-    let pool = PoolBuilder::with_reset(|| None, |_| ())
-        .on_destroy(|borrow: &mut Borrower| borrow.take().map_or((), |borrow| borrow()))
-        .max_live(1)
-        .build();
-    let (mut object, lender, (asking, is_asking)) = (pool.acquire(), pool.clone(), channel());
-    *object = Some(Box::new(move || {
-        asking.send(()).unwrap();
-        assert!(lender.acquire_timeout(Duration::from_secs(10)).is_ok());
-    }));
-    let until_queued = move || {
-        is_asking.recv().unwrap();
-        // Nothing shows that it has joined the queue. If it has not, the test still passes.
-        thread::sleep(Duration::from_millis(50));
-    };
-    (pool, object, until_queued)
-}
-
-#[test]
-fn a_waiting_destructor_gets_its_own_slot_once_a_surplus_object_has_gone() {
-    let (pool, object, until_queued) = borrower();
-    let (surplus, ahead) = (pool.attach(None), Task::queued(&pool));
-    let destroyer = thread::spawn(|| Pooled::discard(object));
-    until_queued();
-    drop(surplus);
-    destroyer.join().unwrap();
-    drop(ahead.finish());
-}
-
-#[test]
-fn a_waiting_destructor_gets_its_own_slot_once_a_task_was_woken_in_vain() {
-    let (pool, object, until_queued) = borrower();
-    let mut ahead = Task::queued(&pool);
-    drop(object);
-    let destroyer = thread::spawn(move || pool.clear());
-    until_queued();
-    let early = ahead.poll();
-    assert_eq!(destroyer.join().unwrap(), 1);
-    drop(early.unwrap_or_else(|| ahead.finish()));
-}
-
-#[test]
-fn a_destructor_gets_its_own_slot_although_a_task_on_its_thread_was_woken_in_vain() {
-    let (pool, object, _until_queued) = borrower();
-    let ahead = Task::queued(&pool);
-    drop(object);
-    assert_eq!(pool.clear(), 1);
-    drop(ahead.finish());
 }
 
 #[test]

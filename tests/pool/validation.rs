@@ -118,8 +118,8 @@ fn a_panic_while_validating_or_destroying_loses_no_slot_and_no_waiter() {
 
 #[test]
 fn validate_and_the_destructor_of_what_it_refuses_may_use_the_pool() {
-    for (site, max_live) in [(Site::Validate, 2), (Site::Drop, 1)] {
-        let (rig, pool) = Rig::validating(max_live, 1);
+    for site in [Site::Validate, Site::Drop] {
+        let (rig, pool) = Rig::validating(2, 1);
         drop(pool.acquire());
         let (same, once) = (pool.clone(), std::sync::atomic::AtomicBool::new(true));
         let reenter = move |reached| {

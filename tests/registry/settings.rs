@@ -54,7 +54,7 @@ fn all_kinds_of_pool_keep_one_bound_among_sixteen_threads() {
 }
 
 #[test]
-fn sleeping_threads_and_dropped_pools_strand_no_credit() {
+fn sleeping_threads_and_dropped_pools_keep_no_part_of_the_bound() {
     let _turn = bounded(Some(BOUND));
     let [first, second, dropped] = ["first", "second", "dropped"].map(|name| listed(strings(name)));
     fill(&dropped, 100);
@@ -174,4 +174,26 @@ fn auto_trim_reaches_every_listed_pool_with_no_setting_of_its_own() {
     late.set_auto_trim(true);
     registry::set_auto_trim(false);
     assert_eq!([&early, &late].map(trims), [false, true]);
+}
+
+#[test]
+fn a_trickle_in_one_pool_does_not_keep_the_bound_from_a_busy_one() {
+    let _turn = empty_registry();
+    let _restore = OnDrop(|| registry::set_max_idle_bytes(None));
+    registry::set_max_idle_bytes(Some(1 << 20));
+    let [light, busy] = [1024, 64 << 10].map(|room| {
+        listed(pool_core::PoolBuilder::new(move || {
+            String::with_capacity(room)
+        }))
+    });
+    drop(hold(&light, 2000));
+    let frame = || {
+        drop(light.acquire());
+        (0..10).for_each(|_| drop(hold(&busy, 4)));
+        registry::tick(SECOND);
+    };
+    (0..3).for_each(|_| frame());
+    let created = [&light, &busy].map(|pool| pool.stats().created);
+    (0..100).for_each(|_| frame());
+    assert_eq!([&light, &busy].map(|pool| pool.stats().created), created);
 }

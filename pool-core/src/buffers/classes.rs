@@ -1,14 +1,10 @@
 //! The size classes of a buffer pool: one pool for each power of two.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use crate::engine::policy::amount::Amount;
 use crate::engine::sys::sync::Mutex;
-use crate::engine::sys::unwind::Panics;
 use crate::engine::typed::blueprint::Blueprint;
-use crate::engine::typed::hooks::{Place, Reset};
-use crate::group::borrowers::Borrowers;
+use crate::engine::typed::hooks::{Favourite, Reset};
 use crate::group::{Group, Kind};
 use crate::guards::origin::Origin;
 use crate::guards::pooled::Pooled;
@@ -16,14 +12,11 @@ use crate::pool::Pool;
 
 /// Smaller requests share one class. Finer classes there would save less than an object's bookkeeping.
 const SMALLEST_BYTES: usize = 64;
-/// So that a pool which is never ticked also follows a change of sizes. Fewer would take more classes for unused.
-const REFUSALS_PER_REVIEW: u32 = 64;
 
 pub(crate) struct Classes<T> {
     /// The buffers at `n` have room for exactly `2^n` elements. The last is never built, and saves a bounds check.
     pools: [OnceLock<Pool<Vec<T>>>; usize::BITS as usize + 1],
     building: Mutex<()>,
-    refusals: AtomicU32,
 }
 
 /// The release of the buffers with room for `2^n` elements.
@@ -31,14 +24,9 @@ struct Class(usize);
 
 impl<T> Reset<Vec<T>> for Class {
     #[inline(always)]
-    fn keeps(&self, buffer: &Vec<T>) -> bool {
-        size_of::<T>() == 0 || buffer.capacity() == 1 << self.0
-    }
-
-    #[inline(always)]
     fn reset(&self, buffer: &mut Vec<T>) -> bool {
         buffer.clear();
-        true
+        size_of::<T>() == 0 || buffer.capacity() == 1 << self.0
     }
 
     #[inline(always)]
@@ -47,19 +35,11 @@ impl<T> Reset<Vec<T>> for Class {
     }
 
     #[inline(always)]
-    fn place(&self) -> Place
+    fn favourite(&self) -> Favourite
     where
         Vec<T>: 'static,
     {
-        Place::of::<(Self, Vec<T>)>(self.0)
-    }
-
-    #[inline(always)]
-    fn place_of(&self, buffer: &Vec<T>) -> Place
-    where
-        Vec<T>: 'static,
-    {
-        Place::of::<(Self, Vec<T>)>(buffer.capacity().trailing_zeros() as usize)
+        Favourite::of::<(Self, Vec<T>)>(self.0)
     }
 }
 
@@ -73,7 +53,6 @@ impl<T: Send + 'static> Classes<T> {
         Self {
             pools: [const { OnceLock::new() }; usize::BITS as usize + 1],
             building: Mutex::new(()),
-            refusals: AtomicU32::new(0),
         }
     }
 
@@ -93,9 +72,9 @@ impl<T: Send + 'static> Group<Classes<T>> {
     #[inline(always)]
     #[track_caller]
     pub fn acquire_with_room(&self, capacity: usize) -> Pooled<Vec<T>> {
-        let place = Reset::<Vec<T>>::place(&Class(Classes::<T>::class_of(capacity)));
+        let favourite = Reset::<Vec<T>>::favourite(&Class(Classes::<T>::class_of(capacity)));
         let handle = &self.class_for(capacity).handle;
-        Origin::caller().guard(handle.acquire_at(move || place))
+        Origin::caller().guard(handle.acquire_from(favourite))
     }
 
     #[inline(always)]
@@ -129,15 +108,6 @@ impl<T: Send + 'static> Group<Classes<T>> {
 
 impl<T: Send + 'static> Kind for Classes<T> {
     type Object = Vec<T>;
-
-    fn make_way(group: &Group<Self>, _: Amount, _: usize, panics: &mut Panics) -> bool {
-        let refusals = group.kind.refusals.fetch_add(1, Relaxed);
-        refusals.is_multiple_of(REFUSALS_PER_REVIEW) && group.review(panics) > 0
-    }
-
-    fn tidy(group: &Group<Self>, was_tick: bool, panics: &mut Panics) -> usize {
-        if was_tick { group.review(panics) } else { 0 }
-    }
 
     fn default_member(group: &Group<Self>) -> Option<&Pool<Vec<T>>> {
         Some(group.class_for(0))

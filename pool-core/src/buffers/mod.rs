@@ -76,9 +76,6 @@ impl<T: Send + 'static> BufferPool<T> {
     }
 
     /// Does a [`Pool::tick`](crate::Pool::tick) for every size, and returns how many buffers that destroyed.
-    ///
-    /// If [`max_idle_bytes`](BufferPoolBuilder::max_idle_bytes) has refused buffers, it also makes room for them in the
-    /// sizes that have not been used since the last tick.
     pub fn tick(&self, elapsed: Duration) -> usize {
         self.group.tick(elapsed)
     }
@@ -128,8 +125,8 @@ impl<T: Send + 'static> BufferPoolBuilder<T> {
         self
     }
 
-    /// Never keeps more than `limit` bytes idle, over all sizes. A buffer that does not fit is destroyed. While that goes
-    /// on, the sizes that are no longer used make way.
+    /// Never keeps more than `limit` bytes idle, over all sizes. At the limit, the buffers of the size that was used
+    /// longest ago make way.
     pub fn max_idle_bytes(mut self, limit: usize) -> Self {
         self.limits.max_idle_bytes = Some(limit);
         self

@@ -18,6 +18,12 @@ impl<const N: usize> Seen<N> {
         self.0.iter().any(|slot| slot.load(Relaxed) == entry)
     }
 
+    #[cfg(feature = "std")]
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0[0].load(Relaxed) == VACANT
+    }
+
     #[inline]
     pub fn is_full(&self) -> bool {
         self.0[N - 1].load(Relaxed) != VACANT

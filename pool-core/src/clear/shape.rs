@@ -8,6 +8,8 @@
 pub struct Shape {
     /// A hash of the lengths. Zero if there are none.
     lengths: usize,
+    /// How many slices have no element, and how many `with` fields have none of the heap that `init` may have given.
+    empty_parts: usize,
     is_locked: bool,
 }
 
@@ -20,6 +22,7 @@ impl Shape {
     pub const fn locked_if(is_locked: bool) -> Self {
         Self {
             lengths: 0,
+            empty_parts: 0,
             is_locked,
         }
     }
@@ -29,7 +32,16 @@ impl Shape {
     pub fn of_length(len: usize) -> Self {
         Self {
             lengths: len.wrapping_add(1),
-            is_locked: false,
+            ..Self::empty_if(len == 0)
+        }
+    }
+
+    /// That of a buffer which may have been taken.
+    #[inline]
+    pub fn empty_if(is_empty: bool) -> Self {
+        Self {
+            empty_parts: is_empty.into(),
+            ..Self::NONE
         }
     }
 
@@ -38,6 +50,7 @@ impl Shape {
     pub fn of_parts(parts: impl IntoIterator<Item = Self>) -> Self {
         parts.into_iter().fold(Self::NONE, |whole, part| Self {
             lengths: mix(whole.lengths, part.lengths),
+            empty_parts: whole.empty_parts + part.empty_parts,
             is_locked: whole.is_locked | part.is_locked,
         })
     }
@@ -46,6 +59,12 @@ impl Shape {
     #[inline]
     pub fn is_locked(self) -> bool {
         self.is_locked
+    }
+
+    /// More than a new value has means that a use has taken something.
+    #[inline]
+    pub fn empty_parts(self) -> usize {
+        self.empty_parts
     }
 
     /// Equal for equal lengths, and zero if there are none.

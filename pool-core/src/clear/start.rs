@@ -6,8 +6,12 @@ use core::fmt;
 /// What made the value that is being checked.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
-    /// The `Default` of a derived type.
+    /// The `Default` of the derived type itself.
     Default,
+    /// The same, with `u8` in place of the type's parameters.
+    StandIn,
+    /// The `Default` of a derived type that the value is a part of.
+    OuterDefault,
     /// The closure that a user gave to a pool.
     Factory,
 }
@@ -17,6 +21,15 @@ impl Source {
     #[inline]
     pub fn is_factory(self) -> bool {
         self == Self::Factory
+    }
+
+    /// What made the fields of a value from this source.
+    #[inline]
+    pub fn of_fields(self) -> Self {
+        match self {
+            Self::Factory => self,
+            _ => Self::OuterDefault,
+        }
     }
 }
 
@@ -63,13 +76,14 @@ impl Start {
         }
     }
 
-    /// The first part that is wiped.
+    /// The first part that is wiped, or else whether any is unknown.
     #[inline]
     pub fn of_parts(parts: impl IntoIterator<Item = Self>) -> Self {
-        let mut parts = parts.into_iter();
-        parts
-            .find(|part| matches!(part, Self::Wiped(_)))
-            .unwrap_or(Self::Kept)
+        let worse = |so_far, part| match (so_far, part) {
+            (Self::Wiped(_), _) | (_, Self::Kept) => so_far,
+            _ => part,
+        };
+        parts.into_iter().fold(Self::Kept, worse)
     }
 
     /// Notes that the value is the field `name` of an `Owner`.
@@ -91,8 +105,9 @@ impl Start {
 
     #[inline]
     fn within(self, outer: Member) -> Self {
+        // An unknown field has been tried already. Trying its owner too would count the fields that have attributes.
         let Self::Wiped(path) = self else {
-            return self;
+            return Self::Kept;
         };
         let inner = path.map_or(outer, |path| path.inner);
         Self::Wiped(Some(Path { outer, inner }))
@@ -110,20 +125,20 @@ impl Start {
 #[cold]
 fn complain(Path { outer, inner }: Path, source: Source) -> ! {
     let maker = match source {
-        Source::Default => "`Default`",
         Source::Factory => "the pool's factory",
+        _ => "`Default`",
     };
     let cure = match (outer, source) {
         (Member::Variant { .. }, _) => {
             "Put `#[pool(default)]` on the variant that objects should start in, or start them in the marked one"
         }
-        (Member::Field { .. }, Source::Default) => {
-            "Mark the field `#[pool(value = ...)]` to set it at every reset, or `#[pool(with = Clear::clear)]` or \
-             `#[pool(default)]` to wipe it on purpose; or put `#[pool(prototype = Self::default())]` on the struct"
-        }
         (Member::Field { .. }, Source::Factory) => {
             "Mark the field `#[pool(skip)]` to keep it, `#[pool(value = ...)]` to set it at every reset, or \
              `#[pool(with = Clear::clear)]` or `#[pool(default)]` to wipe it on purpose"
+        }
+        (Member::Field { .. }, _) => {
+            "Mark the field `#[pool(value = ...)]` to set it at every reset, or `#[pool(with = Clear::clear)]` or \
+             `#[pool(default)]` to wipe it on purpose; or put `#[pool(prototype = Self::default())]` on the struct"
         }
     };
     if inner == outer {

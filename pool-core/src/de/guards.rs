@@ -55,13 +55,12 @@ impl<'de, T: Poolable + Deserialize<'de>> Deserialize<'de> for Pooled<T> {
         if is_blank::<D>() {
             return Ok(());
         }
-        let object = &mut **place;
-        object.clear();
-        fill_and_measure(deserializer, object).map_err(|Failure { error, is_bloated }| {
+        T::clear(place);
+        fill_and_measure(deserializer, &mut **place).map_err(|Failure { error, is_bloated }| {
             // Only the value is replaced, so the guard keeps its pool and its `max_live` slot.
             if is_bloated {
-                *object = T::fresh();
-                object.clear();
+                place.lease.recreate();
+                T::clear(place);
             }
             error
         })

@@ -45,7 +45,8 @@
 //! | `#[serde(default)]` on a struct | serde builds the default on every parse. | A default on each field that needs one |
 //! | `#[serde(with)]`, `deserialize_with` | The function returns a new value. | Return a guard |
 //! | A struct with `flatten`, `transparent`, `from` or `try_from` | serde builds a new struct. | Guards in the fields |
-//! | A struct with both a skipped field and `deserialize_with` | Its skipped fields cannot be set in place, so the object is built anew. | Move one of the two into a struct of its own |
+//! | `#[serde(skip)]` | serde's default replaces its buffer. | Keep scratch space outside the parsed type |
+//! | A struct with `with` or `deserialize_with`, if it also has a skipped or a generic field, or does not derive `Clear` | Skipped fields could not be set in place, so the whole object is built anew. | Move that field into a struct of its own, which derives `Clear` |
 //! | `flatten`, untagged and internally tagged enums | serde buffers the input. | External tags |
 //! | `BTreeMap`, `BTreeSet`, `LinkedList`, `PathBuf` | They keep no capacity, or serde builds a new one. | Hash tables, `Vec`, `String` |
 //! | `SmallVec`, `BytesMut`, `IndexSet`, `Mutex`, `RefCell` | Their impls build a new value. | `Vec`, `HashSet`; a guard inside the lock |
@@ -70,13 +71,14 @@
 //! deserialized.
 //!
 //! To set those fields, each parse first runs the type's `deserialize_in_place` with a deserializer that has no data. An
-//! impl of your own sees an error from it, and should return that as it would any other.
+//! impl of your own sees an error from it, and should return that as it would any other. The function of a
+//! `#[serde(skip, default = "...")]` may run twice for one parse.
 //!
 //! # A failed parse
 //!
 //! The object goes back to its pool, reset. But serde reserves room for the length that an input claims, so an object
 //! that the failed parse has grown beyond 16 KiB is destroyed instead. A guard that was being filled in place stays in
-//! its pool, with a fresh value.
+//! its pool, with a new value from that pool's factory.
 //!
 //! # Error E0793 in a packed struct
 //!

@@ -4,11 +4,8 @@ use std::any::{TypeId, type_name};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::borrowers::Borrowers;
 use super::{Group, Kind, sum};
-use crate::engine::central::budget::Lender;
-use crate::engine::central::orders::Order;
-use crate::engine::policy::amount::Amount;
+use crate::engine::central::budget::{Budget, Charge};
 use crate::engine::policy::options::Options;
 use crate::engine::policy::stats::Stats;
 use crate::engine::sys::unwind::Panics;
@@ -41,18 +38,24 @@ impl<K: Kind> Group<K> {
             self.limits().max_expired_per_tick.unwrap_or(usize::MAX),
             tick,
         );
-        Panics::finish(|panics| sum(self.members(), panics, tick) + K::tidy(self, true, panics))
+        self.destroy_in_each(tick)
     }
 
-    fn follow_bound(&self, panics: &mut Panics) {
-        self.command(Order::Join(&self.budget, None), panics);
-        self.make_room(Amount::ZERO, 0, panics);
-        self.command(Order::Shed(&self.budget, Amount::ZERO), panics);
-        K::tidy(self, false, panics);
+    /// Returns how many objects `destroy` has destroyed in all members together.
+    fn destroy_in_each(&self, destroy: impl FnMut(Pool<K::Object>) -> usize) -> usize {
+        Panics::finish(|panics| {
+            let destroyed = sum(self.members(), panics, destroy);
+            K::tidy(self, panics);
+            destroyed
+        })
     }
 }
 
 impl<K: Kind> ErasedPool for Group<K> {
+    fn id(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
     fn name(&self) -> &str {
         &self.name
     }
@@ -70,8 +73,7 @@ impl<K: Kind> ErasedPool for Group<K> {
     }
 
     fn remove(&self, count: usize) -> usize {
-        let remove = share_out(count, Pool::remove);
-        Panics::finish(|panics| sum(self.members(), panics, remove) + K::tidy(self, false, panics))
+        self.destroy_in_each(share_out(count, Pool::remove))
     }
 
     fn tick(&self, elapsed: Duration) -> usize {
@@ -98,20 +100,29 @@ impl<K: Kind> ErasedPool for Group<K> {
         for member in roster.members.values() {
             member
                 .handle
-                .set_limits(|limits| *limits = roster.member_limits());
+                .set_limits(&|limits| *limits = roster.member_limits());
         }
         if roster.limits.idle_bound() != bound {
-            self.budget.ledger().set_bound(roster.limits.idle_bound());
+            self.budget.set_bound(roster.limits.idle_bound());
+            for member in roster.members.values() {
+                member.handle.follow(&self.budget);
+            }
             drop(roster);
-            Panics::finish(|panics| self.follow_bound(panics));
+            Panics::finish(|panics| {
+                self.budget.make_room(Charge::default(), None, panics);
+                K::tidy(self, panics);
+            });
         }
     }
 
-    fn obey(&self, order: Order<'_>) -> usize {
-        if let Order::Join(budget, _) = order {
-            self.roster.lock().outer_budget = Some(Arc::clone(budget));
-        }
-        Panics::finish(|panics| self.command(order, panics))
+    fn follow(&self, budget: &Arc<Budget>) {
+        self.roster.lock().outer_budget = Some(Arc::clone(budget));
+        self.members()
+            .for_each(|member| member.handle.follow(budget));
+    }
+
+    fn shed(&self, budget: &Budget) -> usize {
+        self.destroy_in_each(|member| member.handle.shed(budget))
     }
 
     fn acquire(&self, origin: Origin) -> AnyPooled {

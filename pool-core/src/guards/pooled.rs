@@ -22,7 +22,7 @@ use crate::engine::typed::lease::Lease;
 #[must_use = "dropping the guard releases the object at once"]
 #[doc(alias("Release", "Unspawn", "PooledObject"))]
 pub struct Pooled<T> {
-    pub(super) lease: Lease<T>,
+    pub(crate) lease: Lease<T>,
 }
 
 impl<T> Pooled<T> {

@@ -89,14 +89,17 @@ impl<K: Send + Sync + 'static, T: Send + 'static> KeyedPoolBuilder<K, T> {
     pub fn measure(mut self, bytes: impl Fn(&T) -> usize + Send + Sync + 'static) -> Self {
         self.can_measure = true;
         self.sharing(bytes, |blueprint, bytes| {
-            blueprint.measure(move |value| bytes(value))
+            blueprint.hooks().measure = Some(Box::new(move |value| bytes(value)));
         })
     }
 
     /// Runs before the pool drops an object. See [`PoolBuilder::on_destroy`](crate::PoolBuilder::on_destroy).
     pub fn on_destroy(self, hook: impl Fn(&mut T) + Send + Sync + 'static) -> Self {
         self.sharing(hook, |blueprint, hook| {
-            blueprint.on_destroy(move |value| hook(value))
+            blueprint
+                .hooks()
+                .on_destroy
+                .push(Box::new(move |value| hook(value)));
         })
     }
 
@@ -108,6 +111,8 @@ impl<K: Send + Sync + 'static, T: Send + 'static> KeyedPoolBuilder<K, T> {
     }
 
     /// Never keeps more than `limit` bytes idle. At the limit, the objects of the key that was used longest ago make way.
+    ///
+    /// Beyond the first 128 KiB, the memory that the pool takes for keys with idle objects counts too.
     pub fn max_idle_bytes(mut self, limit: usize) -> Self {
         self.limits.max_idle_bytes = Some(limit);
         self

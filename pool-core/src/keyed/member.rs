@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::recency::LastUse;
+use crate::engine::policy::recency::LastUse;
 use crate::engine::typed::hooks::Reset;
 use crate::pool::Pool;
 

@@ -3,7 +3,6 @@
 pub mod builder;
 mod keys;
 mod member;
-mod recency;
 mod shortcuts;
 
 use std::borrow::Borrow;
@@ -49,7 +48,7 @@ use keys::Keys;
 /// ```
 ///
 /// A key that has objects costs about 2 KiB. One that has none is dropped by the next [`tick`](Self::tick) or
-/// [`clear`](Self::clear), or else when the keys have doubled. Keys are hashed with a seeded `foldhash`, and are
+/// [`clear`](Self::clear), or else when the keys have grown by half. Keys are hashed with a seeded `foldhash`, and are
 /// compared and dropped under no lock.
 #[doc(alias("ObjectPoolManager", "IObjectPool"))]
 pub struct KeyedPool<K: Send + Sync + 'static, T: Send + 'static> {
@@ -111,10 +110,7 @@ impl<K: Hash + Eq + Clone + Send + Sync + 'static, T: Send + 'static> KeyedPool<
         let table = self.group.kind.shortcuts.table();
         let shortcut = table.get().get(&hash);
         let (pool, member) = shortcut.filter(|(_, member)| member.key.borrow() == key)?;
-        let lease = pool
-            .handle
-            .acquire_warm()
-            .or_else(|| pool.handle.acquire_cached());
+        let lease = pool.handle.acquire_cached();
         member.last_use.touch();
         lease
     }

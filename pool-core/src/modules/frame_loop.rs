@@ -78,21 +78,21 @@ impl Modules {
     /// ```
     pub fn insert<M: Module>(&mut self, module: M) -> Option<M> {
         let new = Entry::new(module);
-        let mut panics = Panics::default();
         let Some(at) = self.roster.position::<M>() else {
             self.roster.push(new);
             return None;
         };
-        let finished = self.run(at, &mut panics, |module, others| module.shutdown(others));
-        let old = self.roster.remove(at);
-        self.roster.push(new);
-        if finished {
-            return old.into_module();
-        }
-        // Dropped by the unwinding, a destructor that panics too would abort the process.
-        panics.catch(|| drop(old));
-        panics.resume();
-        None
+        Panics::finish(|panics| {
+            let finished = self.run(at, panics, |module, others| module.shutdown(others));
+            let old = self.roster.remove(at);
+            self.roster.push(new);
+            if finished {
+                return old.into_module();
+            }
+            // Dropped by the unwinding, a destructor that panics too would abort the process.
+            panics.catch(|| drop(old));
+            None
+        })
     }
 
     /// Makes `M` the module behind the interface `I`, in place of any other. `view` is usually `|module| module`.
@@ -152,13 +152,11 @@ impl Modules {
     /// If a module panics, after all others have been updated.
     #[doc(alias = "Update")]
     pub fn update(&mut self, time: FrameTime) {
-        let mut panics = Panics::default();
-        for at in 0..self.roster.put_in_order() {
-            self.run(at, &mut panics, |module, others| {
-                module.update(time, others)
-            });
-        }
-        panics.resume();
+        Panics::finish(|panics| {
+            for at in 0..self.roster.put_in_order() {
+                self.run(at, panics, |module, others| module.update(time, others));
+            }
+        });
     }
 
     /// Shuts the modules down in the reverse of the update order, drops them in that order, and then calls
@@ -186,10 +184,10 @@ impl Modules {
     /// ```
     #[doc(alias = "Shutdown")]
     pub fn shutdown(&mut self) {
-        let mut panics = Panics::default();
-        self.retire_all(&mut panics);
-        panics.catch(registry::clear_all);
-        panics.resume();
+        Panics::finish(|panics| {
+            self.retire_all(panics);
+            panics.catch(registry::clear_all);
+        });
     }
 
     /// This ends whatever the modules ask for: each type is created once at most, as none is removed before the end.
@@ -218,9 +216,7 @@ impl Modules {
 
 impl Drop for Modules {
     fn drop(&mut self) {
-        let mut panics = Panics::default();
-        self.retire_all(&mut panics);
-        panics.resume();
+        Panics::finish(|panics| self.retire_all(panics));
     }
 }
 

@@ -3,7 +3,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 
 use super::Pool;
-use crate::engine::policy::wait_queue::WaitKey;
+use crate::engine::policy::wait_queue::Ticket;
 use crate::guards::origin::Origin;
 use crate::guards::pooled::Pooled;
 
@@ -18,8 +18,8 @@ use crate::guards::pooled::Pooled;
 pub struct Acquire<T> {
     /// `None` once it has completed.
     pool: Option<Pool<T>>,
-    /// `Some` while it has a place in the pool's queue.
-    key: Option<WaitKey>,
+    /// `Some` while it is in the pool's queue.
+    ticket: Option<Ticket>,
     origin: Origin,
 }
 
@@ -40,7 +40,7 @@ impl<T: 'static> Pool<T> {
     pub fn acquire_async(&self) -> Acquire<T> {
         Acquire {
             pool: Some(self.clone()),
-            key: None,
+            ticket: None,
             origin: Origin::caller(),
         }
     }
@@ -55,7 +55,7 @@ impl<T: 'static> Future for Acquire<T> {
             .pool
             .as_ref()
             .expect("`Acquire` was polled after it completed");
-        let Some(lease) = pool.handle.poll_acquire(&mut this.key, context.waker()) else {
+        let Some(lease) = pool.handle.poll(&mut this.ticket, context.waker()) else {
             return Poll::Pending;
         };
         this.pool = None;
@@ -65,8 +65,8 @@ impl<T: 'static> Future for Acquire<T> {
 
 impl<T> Drop for Acquire<T> {
     fn drop(&mut self) {
-        if let (Some(pool), Some(key)) = (&self.pool, self.key.take()) {
-            pool.handle.leave_queue(key);
+        if let (Some(pool), Some(ticket)) = (&self.pool, self.ticket.take()) {
+            pool.handle.leave_queue(ticket);
         }
     }
 }
@@ -75,7 +75,7 @@ impl<T> fmt::Debug for Acquire<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Acquire")
             .field("pool", &self.pool.as_ref().map(Pool::name))
-            .field("waiting", &self.key.is_some())
+            .field("waiting", &self.ticket.is_some())
             .finish()
     }
 }

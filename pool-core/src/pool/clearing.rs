@@ -1,5 +1,7 @@
 //! The reset of a pool whose objects have `Clear`.
 
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
 use crate::clear::Clear;
 use crate::clear::seen::Seen;
 use crate::clear::shape::Shape;
@@ -8,15 +10,41 @@ use crate::engine::typed::hooks::Reset;
 
 /// Resets by [`Clear`], and refuses an object that this cannot make like a new one.
 pub(crate) struct Clearing {
-    /// The lengths that the boxed slices of new objects have had. A pool's objects are alike, so a few entries do.
-    shapes: Seen<2>,
+    /// The lengths that the boxed slices of new objects have had.
+    lengths: Seen<2>,
+    /// New objects have had more lengths than that, so the pool's users cannot be counting on any.
+    lengths_vary: AtomicBool,
+    /// The most empty parts that a new object has had.
+    empty_parts: AtomicU32,
 }
 
 impl Clearing {
     pub fn new() -> Self {
         Self {
-            shapes: Seen::new(),
+            lengths: Seen::new(),
+            lengths_vary: AtomicBool::new(false),
+            empty_parts: AtomicU32::new(0),
         }
+    }
+
+    #[inline]
+    fn note_new(&self, shape: Shape) {
+        if !self.lengths.contains(shape.lengths()) {
+            self.lengths_vary.store(self.lengths.is_full(), Relaxed);
+            self.lengths.insert(shape.lengths());
+        }
+        if shape.empty_parts() > self.empty_parts.load(Relaxed) as usize {
+            self.empty_parts
+                .fetch_max(shape.empty_parts() as u32, Relaxed);
+        }
+    }
+
+    /// A pool that has made nothing yet has only been given objects, and has none to compare them with.
+    #[inline]
+    fn is_like_new(&self, shape: Shape) -> bool {
+        let has_lengths = self.lengths.contains(shape.lengths()) || self.lengths_vary.load(Relaxed);
+        let has_parts = shape.empty_parts() <= self.empty_parts.load(Relaxed) as usize;
+        !shape.is_locked() && (has_lengths && has_parts || self.lengths.is_empty())
     }
 }
 
@@ -26,17 +54,14 @@ impl<T: Clear> Reset<T> for Clearing {
             value.__start(Source::Factory).assert_kept(Source::Factory);
         }
         value.clear();
-        let shape = value.__shape();
-        if shape != Shape::NONE {
-            self.shapes.insert(shape.lengths());
-        }
+        self.note_new(value.__shape());
     }
 
     #[inline(always)]
     fn reset(&self, value: &mut T) -> bool {
         value.clear();
         let shape = value.__shape();
-        shape == Shape::NONE || !shape.is_locked() && self.shapes.contains(shape.lengths())
+        shape == Shape::NONE || self.is_like_new(shape)
     }
 
     #[inline(always)]

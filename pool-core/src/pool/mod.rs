@@ -16,6 +16,7 @@ use std::time::Duration;
 
 use crate::engine::policy::stats::Stats;
 use crate::engine::typed::handle::Handle;
+use crate::engine::typed::obtain::Otherwise;
 use crate::guards::origin::Origin;
 use crate::guards::pooled::Pooled;
 use exhausted::Exhausted;
@@ -93,11 +94,7 @@ impl<T: 'static> Pool<T> {
     #[cfg_attr(feature = "track", track_caller)]
     pub fn acquire_or_try<E>(&self, create: impl FnOnce() -> Result<T, E>) -> Result<Pooled<T>, E> {
         let origin = Origin::caller();
-        let lease = match self.handle.acquire_warm() {
-            Some(lease) => lease.after_dropping(create),
-            None => self.handle.acquire_or_try(create)?,
-        };
-        Ok(origin.guard(lease))
+        Ok(origin.guard(self.handle.acquire_or_try(create)?))
     }
 
     /// Hands out an idle object. Never creates and never waits.
@@ -115,10 +112,7 @@ impl<T: 'static> Pool<T> {
     #[cfg_attr(feature = "track", track_caller)]
     pub fn acquire_idle(&self) -> Option<Pooled<T>> {
         let origin = Origin::caller();
-        let lease = self
-            .handle
-            .acquire_fast()
-            .or_else(|| self.handle.acquire_idle());
+        let lease = self.handle.acquire_or(Otherwise::Fail);
         lease.map(|lease| origin.guard(lease))
     }
 
@@ -142,8 +136,7 @@ impl<T: 'static> Pool<T> {
         let origin = Origin::caller();
         let lease = self
             .handle
-            .acquire_fast()
-            .or_else(|| self.handle.try_acquire());
+            .acquire_or(Otherwise::Block(Some(Duration::ZERO)));
         lease
             .map(|lease| origin.guard(lease))
             .ok_or(Exhausted::AT_ONCE)
@@ -167,10 +160,7 @@ impl<T: 'static> Pool<T> {
     #[cfg_attr(feature = "track", track_caller)]
     pub fn acquire_timeout(&self, timeout: Duration) -> Result<Pooled<T>, Exhausted> {
         let origin = Origin::caller();
-        let lease = self
-            .handle
-            .acquire_fast()
-            .or_else(|| self.handle.acquire_timeout(timeout));
+        let lease = self.handle.acquire_or(Otherwise::Block(Some(timeout)));
         lease
             .map(|lease| origin.guard(lease))
             .ok_or(Exhausted::after(timeout))

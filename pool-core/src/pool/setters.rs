@@ -28,7 +28,7 @@ impl<T> Pool<T> {
     /// assert_eq!(pool.stats().idle, 4);
     /// ```
     pub fn set_max_idle(&self, max_idle: Option<usize>) {
-        self.handle.set_limits(|limits| limits.max_idle = max_idle);
+        self.handle.set_limits(&|limits| limits.max_idle = max_idle);
     }
 
     /// Changes or removes [`max_object_bytes`](crate::PoolBuilder::max_object_bytes), for the releases from now on.
@@ -62,7 +62,7 @@ impl<T> Pool<T> {
     /// ```
     pub fn set_idle_timeout(&self, timeout: Option<Duration>) {
         self.handle
-            .set_limits(|limits| limits.idle_timeout = timeout);
+            .set_limits(&|limits| limits.idle_timeout = timeout);
     }
 
     /// Changes or removes [`max_idle_bytes`](crate::PoolBuilder::max_idle_bytes), and destroys the excess at once, even
@@ -113,6 +113,6 @@ impl<T> Pool<T> {
             &change,
             self.handle.can_measure(),
         ));
-        self.handle.set_limits(change);
+        self.handle.set_limits(&change);
     }
 }

@@ -2,9 +2,10 @@
 
 use std::any::TypeId;
 use std::fmt;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::engine::central::orders::Order;
+use crate::engine::central::budget::Budget;
 use crate::engine::policy::options::Options;
 use crate::engine::policy::stats::Stats;
 use crate::guards::any::AnyPooled;
@@ -14,6 +15,8 @@ use crate::pool::Pool;
 use crate::pool::outstanding::Outstanding;
 
 pub(crate) trait ErasedPool: Send + Sync {
+    /// Unique among the pools that are open.
+    fn id(&self) -> usize;
     fn name(&self) -> &str;
     fn object_type(&self) -> (TypeId, &'static str);
     fn stats(&self) -> Stats;
@@ -26,7 +29,10 @@ pub(crate) trait ErasedPool: Send + Sync {
     fn can_measure(&self) -> bool;
     /// `change` runs under the pool's lock.
     fn set_limits(&self, change: &dyn Fn(&mut Options));
-    fn obey(&self, order: Order<'_>) -> usize;
+    /// Joins the budget if that has a bound, and leaves it if not.
+    fn follow(&self, budget: &Arc<Budget>);
+    /// Destroys idle objects for as long as the budget is over its bound.
+    fn shed(&self, budget: &Budget) -> usize;
     fn acquire(&self, origin: Origin) -> AnyPooled;
     #[cfg(feature = "track")]
     fn outstanding(&self) -> Vec<Outstanding>;
@@ -41,6 +47,10 @@ pub(crate) trait ErasedPool: Send + Sync {
 }
 
 impl<T: Send + 'static> ErasedPool for Pool<T> {
+    fn id(&self) -> usize {
+        self.handle.id()
+    }
+
     fn name(&self) -> &str {
         self.name()
     }
@@ -81,8 +91,12 @@ impl<T: Send + 'static> ErasedPool for Pool<T> {
         self.handle.set_limits(change);
     }
 
-    fn obey(&self, order: Order<'_>) -> usize {
-        self.handle.obey(order)
+    fn follow(&self, budget: &Arc<Budget>) {
+        self.handle.follow(budget);
+    }
+
+    fn shed(&self, budget: &Budget) -> usize {
+        self.handle.shed(budget)
     }
 
     fn acquire(&self, origin: Origin) -> AnyPooled {

@@ -37,7 +37,7 @@ impl<T: Poolable> PoolSlot<T> {
     #[inline]
     #[cfg_attr(feature = "track", track_caller)]
     pub fn acquire(&'static self) -> Pooled<T> {
-        Origin::caller().guard(match self.handle.acquire_fast() {
+        Origin::caller().guard(match self.handle.acquire_warm() {
             Some(lease) => lease,
             None => self.acquire_slow(),
         })

@@ -10,7 +10,7 @@ use crate::keyed::KeyedPool;
 
 fn list<K: Kind>(group: &Arc<Group<K>>) {
     group.on_close(own::remove);
-    own::insert(group.id(), &**group, Arc::downgrade(group));
+    own::insert(&**group, Arc::downgrade(group));
 }
 
 impl<T: Send + 'static> BufferPool<T> {

@@ -54,7 +54,7 @@ pub fn pools() -> Vec<AnyPool> {
 /// Runs `operation` on every pool that is built, with no lock held and nothing allocated.
 pub(super) fn sum_over_pools(
     panics: &mut Panics,
-    operation: impl Fn(&dyn ErasedPool) -> usize,
+    mut operation: impl FnMut(&dyn ErasedPool) -> usize,
 ) -> usize {
     let mut sum = 0;
     for pool in catalog::built_pools() {
@@ -62,7 +62,7 @@ pub(super) fn sum_over_pools(
     }
     for entry in own::all(|_| true) {
         sum += panics
-            .catch(|| entry.apply(&operation))
+            .catch(|| entry.apply(&mut operation))
             .flatten()
             .unwrap_or(0);
     }

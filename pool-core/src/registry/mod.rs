@@ -40,6 +40,7 @@ mod setters;
 mod settings;
 mod table;
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 pub use any_pool::AnyPool;
@@ -51,9 +52,9 @@ pub use report::{Report, Row, report};
 pub use settings::{set_auto_trim, set_max_idle_bytes};
 
 use crate::engine::sys::unwind::Panics;
-use crate::engine::typed::repeat_while_guards_return;
 #[cfg(feature = "track")]
 use crate::pool::outstanding::Outstanding;
+use crate::poolable::erased::ErasedPool;
 use list::sum_over_pools;
 
 /// Destroys the idle objects of every listed pool, and returns how many.
@@ -66,18 +67,32 @@ use list::sum_over_pools;
 /// If a destructor or `on_destroy` panics, after all pools have been cleared.
 #[doc(alias = "ClearAll")]
 pub fn clear_all() -> usize {
-    let mut panics = Panics::default();
-    let mut destroyed = 0;
-    repeat_while_guards_return(|| {
-        destroyed += sum_over_pools(&mut panics, |pool| pool.remove(usize::MAX));
-    });
-    panics.resume();
-    destroyed
+    Panics::finish(|panics| {
+        let (mut fewest_in_use, mut destroyed) = (BTreeMap::new(), 0);
+        have_guards_returned(&mut fewest_in_use, panics);
+        loop {
+            destroyed += sum_over_pools(panics, |pool| pool.remove(usize::MAX));
+            if !have_guards_returned(&mut fewest_in_use, panics) {
+                return destroyed;
+            }
+        }
+    })
+}
+
+/// Whether any pool has fewer objects in use than at any earlier call. That cannot go on for ever, even if destructors
+/// keep acquiring objects.
+fn have_guards_returned(fewest_in_use: &mut BTreeMap<usize, u64>, panics: &mut Panics) -> bool {
+    let is_new_low = |pool: &dyn ErasedPool| {
+        let in_use = pool.stats().in_use;
+        let fewest = fewest_in_use.entry(pool.id()).or_insert(in_use);
+        usize::from(in_use < std::mem::replace(fewest, in_use.min(*fewest)))
+    };
+    sum_over_pools(panics, is_new_low) > 0
 }
 
 /// Calls [`Pool::tick`](crate::Pool::tick) on every listed pool, and returns how many objects that destroyed.
 ///
-/// Under [`set_max_idle_bytes`], it also makes room in unused pools for those that were refused.
+/// Under [`set_max_idle_bytes`], it also has objects that stayed idle make way for those that were refused.
 ///
 /// Call it once a frame. With nothing to expire, it allocates nothing and makes no system call. It does nothing while a
 /// [reaper](spawn_reaper) runs, so that time is counted once.
@@ -90,7 +105,7 @@ pub fn tick(elapsed: Duration) -> usize {
         return 0;
     }
     Panics::finish(|panics| {
-        sum_over_pools(panics, |pool| pool.tick(elapsed)) + settings::review(panics)
+        sum_over_pools(panics, |pool| pool.tick(elapsed)) + settings::make_room_for_refused(panics)
     })
 }
 

@@ -151,12 +151,12 @@ pub fn add<T: Send + 'static>(pool: &Pool<T>) {
         return;
     }
     pool.handle.on_close(remove);
-    insert(id, pool, pool.handle.downgrade());
+    insert(pool, pool.handle.downgrade());
 }
 
 /// The pool must call [`remove`] when it closes.
-pub(super) fn insert(id: usize, pool: &dyn ErasedPool, weak: impl WeakPool) {
-    lock().entry(id).or_insert_with(|| {
+pub(super) fn insert(pool: &dyn ErasedPool, weak: impl WeakPool) {
+    lock().entry(pool.id()).or_insert_with(|| {
         Arc::new(Entry {
             name: pool.name().to_owned(),
             object_type: pool.object_type(),

@@ -1,19 +1,29 @@
 //! Expiry by real time, for programs with no frame loop.
 
-use std::io;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
+use std::{io, mem, process};
 
 use super::list::sum_over_pools;
 use super::settings;
 use crate::engine::sys::unwind::Panics;
 
-/// How many reapers run, and since when one has. Each pool counts the time by itself, so it is counted once.
-fn running() -> MutexGuard<'static, Option<(usize, Instant)>> {
-    static RUNNING: Mutex<Option<(usize, Instant)>> = Mutex::new(None);
-    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+/// The reapers that run. Each pool counts the time since `since` by itself, so it is counted once.
+#[derive(Clone, Copy)]
+struct Running {
+    reapers: usize,
+    since: Instant,
+    process: u32,
+}
+
+fn running() -> MutexGuard<'static, Option<Running>> {
+    static RUNNING: Mutex<Option<Running>> = Mutex::new(None);
+    let mut running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
+    // A child of `fork` inherits this record, but none of the threads.
+    running.take_if(|it| it.process != process::id());
+    running
 }
 
 pub(super) fn is_running() -> bool {
@@ -23,7 +33,8 @@ pub(super) fn is_running() -> bool {
 /// Starts a thread that ticks every listed pool with real time, once in each `period`, until the [`Reaper`] is dropped.
 ///
 /// Expired objects are destroyed on that thread, which outlives a panic in their destructors. Time is counted once,
-/// however many reapers run, and [`registry::tick`](super::tick) does nothing while one does.
+/// however many reapers run, and [`registry::tick`](super::tick) does nothing while one does. A child of `fork`
+/// has no reaper until it starts its own.
 ///
 /// # Errors
 ///
@@ -51,44 +62,55 @@ pub fn spawn_reaper(period: Duration) -> io::Result<Reaper> {
                 reap();
             }
         })?;
-    running().get_or_insert_with(|| (0, Instant::now())).0 += 1;
+    let process = process::id();
+    let none_yet = || Running {
+        reapers: 0,
+        since: Instant::now(),
+        process,
+    };
+    running().get_or_insert_with(none_yet).reapers += 1;
     Ok(Reaper {
-        stop,
-        thread: Some(thread),
+        thread: Some((stop, thread)),
+        process,
     })
 }
 
 fn reap() {
-    let Some((_, started)) = *running() else {
+    let Some(Running { since, .. }) = *running() else {
         return;
     };
-    let mut panics = Panics::default();
-    sum_over_pools(&mut panics, |pool| pool.reap(started));
-    settings::review(&mut panics);
-    panics.dismiss();
+    Panics::ignore(|panics| {
+        sum_over_pools(panics, |pool| pool.reap(since));
+        settings::make_room_for_refused(panics);
+    });
 }
 
 /// The thread of [`spawn_reaper`]. Dropping it stops the thread at once, and waits only for a tick that is under way.
 #[derive(Debug)]
 #[must_use = "dropping the reaper stops it"]
 pub struct Reaper {
-    stop: Sender<()>,
-    thread: Option<JoinHandle<()>>,
+    /// Dropping the sender stops the thread.
+    thread: Option<(Sender<()>, JoinHandle<()>)>,
+    process: u32,
 }
 
 impl Drop for Reaper {
     fn drop(&mut self) {
-        let _ = self.stop.send(());
+        let Some((stop, thread)) = self.thread.take() else {
+            return;
+        };
+        if self.process != process::id() {
+            // The thread is the parent's, and cannot be told or joined from here.
+            return mem::forget((stop, thread));
+        }
+        drop(stop);
         // An expiring object may own the reaper.
-        if let Some(thread) = self
-            .thread
-            .take_if(|thread| thread.thread().id() != thread::current().id())
-        {
+        if thread.thread().id() != thread::current().id() {
             let _ = thread.join();
         }
-        running().take_if(|(reapers, _)| {
-            *reapers -= 1;
-            *reapers == 0
+        running().take_if(|running| {
+            running.reapers -= 1;
+            running.reapers == 0
         });
     }
 }

@@ -29,7 +29,7 @@ pub fn report() -> Report {
     let mut bytes_left = settings::max_idle_bytes();
     let rows = pools().into_iter().map(|pool| {
         let mut stats = pool.stats();
-        // The pools are read in turn, and credit may move from one to the next meanwhile.
+        // The pools are read in turn, and room may move from one to the next meanwhile.
         stats.idle_bytes = stats.idle_bytes.min(bytes_left);
         bytes_left -= stats.idle_bytes;
         Row {

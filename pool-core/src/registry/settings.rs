@@ -2,50 +2,19 @@
 
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::{Arc, OnceLock};
 
 use super::list::{pools, sum_over_pools};
-use crate::engine::central::budget::{Budget, Lender};
-use crate::engine::central::orders::Order;
+use crate::engine::central::budget::{Budget, Charge, Evicts};
 use crate::engine::policy::amount::Amount;
 use crate::engine::sys::unwind::Panics;
-use crate::group::borrowers::Borrowers;
 use crate::poolable::erased::ErasedPool;
 use crate::poolable::process_wide;
 
 /// Read only under a pool's lock, so the last of several racing calls decides for every pool.
 static AUTO_TRIM: AtomicBool = AtomicBool::new(false);
 /// From the first call of [`set_max_idle_bytes`].
-static LISTED: OnceLock<Arc<Listed>> = OnceLock::new();
-
-/// The listed pools, under one budget.
-struct Listed(Arc<Budget>);
-
-impl Borrowers for Listed {
-    fn budget(&self) -> &Arc<Budget> {
-        &self.0
-    }
-
-    fn command(&self, order: Order<'_>, panics: &mut Panics) -> usize {
-        sum_over_pools(panics, |pool| pool.obey(order))
-    }
-}
-
-impl Lender for Listed {
-    fn make_room(&self, object: Amount, _: usize, panics: &mut Panics) -> bool {
-        self.reclaim_quotas(object, panics)
-    }
-}
-
-impl Listed {
-    /// Brings the pools within the bound, if they are over it, at the cost of some victims.
-    fn enforce(&self, panics: &mut Panics, command_victims: impl FnOnce(Order<'_>, &mut Panics)) {
-        if !self.reclaim_quotas(Amount::ZERO, panics) {
-            self.command(Order::ReturnQuotas, panics);
-            command_victims(Order::Shed(&self.0, Amount::ZERO), panics);
-        }
-    }
-}
+static BUDGET: OnceLock<Arc<Budget>> = OnceLock::new();
 
 /// Sets or removes one bound on the idle bytes of all listed pools together, those listed later too.
 ///
@@ -54,7 +23,8 @@ impl Listed {
 /// counts only the size of its type.
 ///
 /// A release never destroys another pool's objects. Instead, after a pool has been refused, [`tick`](super::tick) or the
-/// [reaper](super::spawn_reaper) makes room in the pools that have not been used since the tick before.
+/// [reaper](super::spawn_reaper) makes room by destroying objects that have stayed idle since the tick before, first in
+/// the pool that was used longest ago.
 ///
 /// # Panics
 ///
@@ -71,22 +41,21 @@ impl Listed {
 /// assert_eq!(Vec::<u8>::pool().stats().rejected, 1);
 /// ```
 pub fn set_max_idle_bytes(limit: Option<usize>) {
-    let listed = LISTED.get_or_init(|| {
-        Arc::new_cyclic(|this: &Weak<Listed>| {
-            Listed(Arc::new(Budget::new(Amount::ANY, this.clone())))
-        })
-    });
-    listed.0.ledger().set_bound(Amount::at_most(None, limit));
+    let budget = BUDGET.get_or_init(|| Arc::new(Budget::new(Amount::ANY, Evicts::AtTick)));
+    budget.set_bound(Amount::at_most(None, limit));
     process_wide::adopt_with(adopt);
     Panics::finish(|panics| {
-        listed.command(Order::Join(&listed.0, None), panics);
-        let mut pools = pools();
-        pools.sort_by_cached_key(|pool| Reverse(pool.stats().idle_bytes));
-        listed.enforce(panics, |order, panics| {
-            for pool in &pools {
-                panics.catch(|| pool.if_built(|pool| pool.obey(order)));
-            }
+        sum_over_pools(panics, |pool| {
+            pool.follow(budget);
+            0
         });
+        if !budget.make_room(Charge::default(), None, panics) {
+            let mut pools = pools();
+            pools.sort_by_cached_key(|pool| Reverse(pool.stats().idle_bytes));
+            for pool in &pools {
+                panics.catch(|| pool.if_built(|pool| pool.shed(budget)));
+            }
+        }
     });
 }
 
@@ -117,20 +86,22 @@ fn inherit_auto_trim(pool: &dyn ErasedPool) {
 /// A pool that brings more than there is room for loses its own objects.
 fn adopt(pool: &dyn ErasedPool) {
     inherit_auto_trim(pool);
-    if let Some(listed) = LISTED.get() {
-        pool.obey(Order::Join(&listed.0, None));
-        Panics::finish(|panics| listed.enforce(panics, |order, _| _ = pool.obey(order)));
+    if let Some(budget) = BUDGET.get() {
+        pool.follow(budget);
+        if !Panics::finish(|panics| budget.make_room(Charge::default(), None, panics)) {
+            pool.shed(budget);
+        }
     }
 }
 
-/// See [`Borrowers::review`].
-pub(super) fn review(panics: &mut Panics) -> usize {
-    LISTED.get().map_or(0, |listed| listed.review(panics))
+/// See [`Budget::make_room_for_refused`].
+pub(super) fn make_room_for_refused(panics: &mut Panics) -> usize {
+    BUDGET
+        .get()
+        .map_or(0, |budget| budget.make_room_for_refused(panics))
 }
 
 /// The most that can be idle.
 pub(super) fn max_idle_bytes() -> u64 {
-    LISTED
-        .get()
-        .map_or(u64::MAX, |listed| listed.0.ledger().bound.bytes)
+    BUDGET.get().map_or(u64::MAX, |budget| budget.bound().bytes)
 }

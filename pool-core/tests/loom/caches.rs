@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use pool_core::Pool;
+use pool_core::{Pool, Pooled};
 
 use crate::fixture::{Object, model, spawn, warm};
 
 #[test]
 fn an_owner_and_a_thief_never_hold_one_object() {
-    // A hook sends the owner down its second try.
+    // A hook sends the owner down the slow path.
     for hooked in [false, true] {
         model(move |census| {
             let builder = census.builder();
@@ -151,5 +151,31 @@ fn a_pool_may_end_while_a_thread_that_has_used_it_meets_another() {
         next.acquire().write();
         dropper.join().unwrap();
         census.assert_all_idle(&next);
+    });
+}
+
+#[test]
+fn the_last_objects_may_be_destroyed_with_no_lock_while_the_pool_closes() {
+    model(|census| {
+        let pool = census.builder().build();
+        let [mine, theirs] = [(); 2].map(|()| pool.acquire());
+        let other = loom::thread::spawn(move || Pooled::discard(theirs));
+        drop(pool);
+        drop(mine);
+        other.join().unwrap();
+    });
+}
+
+#[test]
+fn a_refusal_with_no_lock_may_race_the_acquire_that_makes_room() {
+    model(|census| {
+        let pool = census.builder().max_idle(1).build();
+        let mine = pool.acquire();
+        pool.add(1);
+        let other = spawn(&pool, |pool| pool.acquire().write());
+        drop(mine);
+        other.join().unwrap();
+        assert_eq!(census.alive(), 1);
+        census.assert_all_idle(&pool);
     });
 }

@@ -1,11 +1,12 @@
-//! Models of the real engine. loom runs each under every interleaving and every ordering that the atomics allow.
+//! Models of the real engine. loom runs each under the interleavings that have up to three preemptions, and with
+//! the orderings that it can simulate.
 //!
 //! Run with `RUSTFLAGS="--cfg pool_core_loom" cargo test -p pool-core --release --test loom`.
 
 #![cfg(pool_core_loom)]
 
+mod bounds;
 mod caches;
-mod credit;
 mod fixture;
 mod shared;
 mod waiters;

@@ -215,7 +215,10 @@ impl<'a> Body<'a> {
                 .iter()
                 .filter(move |code| code.field.serde == wanted)
         };
-        let is_generic = |code: &FieldCode<'_>| self.input.is_generic(code.field.ty);
+        // A probe ignores lifetimes, and so could choose an impl that does not hold for the type's own.
+        let is_generic = |code: &FieldCode<'_>| {
+            self.input.is_generic(code.field.ty) || self.input.borrows(code.field.ty)
+        };
         if self.variant.is_some()
             || self.input.is_packed()
             || with_use(SerdeUse::Skipped).next().is_some()

@@ -60,7 +60,7 @@ impl FieldCode<'_> {
         self.input.remakes(self.field)
     }
 
-    fn outline(&self, place: &TokenStream) -> TokenStream {
+    pub(super) fn outline(&self, place: &TokenStream) -> TokenStream {
         let (ty, shape, bytes) = (self.field.ty, self.shape_at(place), self.measure_at(place));
         quote_spanned!(self.span=> __pool::__private::Outline::of::<#ty>(#shape, #bytes))
     }

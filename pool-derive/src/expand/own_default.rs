@@ -14,13 +14,19 @@ pub fn check(input: &Input<'_>, fields: &[Field<'_>]) -> Option<TokenStream> {
         return None;
     }
     let ty = checked_type(input)?;
+    let choice = if input.generics().lifetimes().next().is_none() {
+        quote!(__pool::__private::Probe::<Self>::NEW.__pool_or::<#ty>())
+    } else {
+        quote!((__pool::__private::Probe::<#ty>::NEW, __pool::__private::Source::StandIn))
+    };
     Some(quote! {
         static __POOL_PASSED: __pool::__private::PassedDefaults = __pool::__private::PassedDefaults::new();
-        __pool::__private::Probe::<#ty>::NEW.__pool_check_default(&__POOL_PASSED);
+        let (__pool_probe, __pool_source) = #choice;
+        __pool_probe.__pool_check_default(&__POOL_PASSED, __pool_source);
     })
 }
 
-/// The instantiation whose `Default` stands for the type's.
+/// The instantiation whose `Default` stands for the type's, where that is not in sight.
 ///
 /// Generic code sees a `Default` only if its own bounds prove it, and `impl<T: Default>` asks for more than they do. So
 /// `u8` takes the place of a type parameter where no bound forbids that. Lifetimes become `'static`, as a probe

@@ -83,7 +83,7 @@ impl<T: ?Sized> Inspects<T> for NoRule {
 /// Applies the rule that a probe chose.
 #[inline]
 pub fn inspect<T: ?Sized, R: Inspects<T>>(_rule: R, field: &mut T, source: Source) -> Start {
-    R::start_of(field, source)
+    R::start_of(field, source.of_fields())
 }
 
 /// Compares a field from a factory with the `kept` prototype's. `again` evaluates it anew.

@@ -27,6 +27,12 @@ impl Outline {
         }
     }
 
+    /// For a field that `with` resets. The record is shared by all pools, so each checks this against its own objects.
+    #[inline]
+    pub fn into_shape(self) -> Shape {
+        Shape::of_parts([self.shape, Shape::empty_if(!self.has_heap)])
+    }
+
     #[inline]
     fn hash(self, key: usize) -> usize {
         mix(mix(key, self.shape.lengths()), self.has_heap.into())
@@ -58,9 +64,9 @@ impl InitRecord {
             true
         } else if found.has_heap {
             // A buffer that a use has grown is welcome. Other lengths are not.
-            found.shape != Shape::NONE && !is_known(found) && !is_known(other_heap)
+            found.shape.lengths() != 0 && !is_known(found) && !is_known(other_heap)
         } else {
-            !is_known(found) && (found.shape != Shape::NONE || is_known(other_heap))
+            !is_known(found) && (found.shape.lengths() != 0 || is_known(other_heap))
         }
     }
 }

@@ -20,27 +20,27 @@ impl PassedDefaults {
 
     /// Panics if a reset would wipe a part of `T::default()`. Threads that race may each make such a value.
     #[inline]
-    pub(super) fn require<T: Clear + Default>(&self) {
+    pub(super) fn require<T: Clear + Default>(&self, source: Source) {
         let key = type_key::<T>();
         if !self.0.contains(key) && !self.0.is_full() {
-            self.check(key, start_of_default::<T>);
+            self.check(key, start_of_default::<T>, source);
         }
     }
 
     #[cold]
-    fn check(&self, key: usize, start: fn() -> Start) {
+    fn check(&self, key: usize, start: fn(Source) -> Start, source: Source) {
         // `default` may call `fresh`. A type that is created in that way is checked at its next creation.
         let Some(_checking) = Checking::begin() else {
             return;
         };
-        start().assert_kept(Source::Default);
+        start(source).assert_kept(source);
         self.0.insert(key);
     }
 }
 
 /// The value is never dropped: its destructor may do what the program has not asked for, such as closing a handle.
-fn start_of_default<T: Clear + Default>() -> Start {
-    ManuallyDrop::new(T::default()).__start(Source::Default)
+fn start_of_default<T: Clear + Default>(source: Source) -> Start {
+    ManuallyDrop::new(T::default()).__start(source)
 }
 
 /// Marks this thread, or without `std` the whole program, as being inside a check.

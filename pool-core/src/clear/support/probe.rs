@@ -17,7 +17,7 @@ use super::own_default::PassedDefaults;
 use super::parts::{Compound, Content};
 use super::rules::{ByCapacity, ByDefault, ByTraits, NoCapacity, NoRule, NotFresh};
 use crate::clear::refill::Refill;
-use crate::clear::start::Start;
+use crate::clear::start::{Source, Start};
 use crate::clear::{Capacity, Clear, Fresh};
 
 /// The first choice.
@@ -118,10 +118,16 @@ answer!(Probe where [Capacity + ?Sized]: __pool_room() => ByCapacity);
 answer!(Anything where [?Sized]: __pool_room() => NoCapacity);
 
 impl<T: Clear + Default> Probe<T> {
+    /// The type's own `Default` can be checked, so it needs no stand-in.
+    #[inline]
+    pub fn __pool_or<StandIn: ?Sized>(&self) -> (Self, Source) {
+        (Self::NEW, Source::Default)
+    }
+
     /// Panics if a reset would wipe a part of `T::default()`.
     #[inline]
-    pub fn __pool_check_default(&self, passed: &PassedDefaults) {
-        passed.require::<T>();
+    pub fn __pool_check_default(&self, passed: &PassedDefaults, source: Source) {
+        passed.require::<T>(source);
     }
 }
 
@@ -148,9 +154,15 @@ impl<T: Deep> Probe<T> {
 }
 
 impl<T: ?Sized> Anything<T> {
+    /// Generic code cannot see whether the type has a `Default`.
+    #[inline]
+    pub fn __pool_or<StandIn: ?Sized>(&self) -> (Probe<StandIn>, Source) {
+        (Probe::NEW, Source::StandIn)
+    }
+
     /// The type has no `Default` to check.
     #[inline]
-    pub fn __pool_check_default(&self, _: &PassedDefaults) {}
+    pub fn __pool_check_default(&self, _: &PassedDefaults, _: Source) {}
 
     /// The type cannot be compared.
     #[inline]

@@ -1,13 +1,17 @@
-//! One thread's stack of idle objects, and the protocol by which other threads reach it.
+//! Where idle objects are: each thread's cache, the pool's depot, and the protocol by which objects move between them.
 //!
 //! | Type | Who has it | What it can do |
 //! |---|---|---|
 //! | [`Cache`](stack::Cache) | the owning thread alone | push and pop, with no lock |
-//! | [`CacheEntry`](entry::CacheEntry) | the holder of the pool's lock | read the counters; steal |
-//! | [`CacheMut`](entry::CacheMut) | the owner under that lock, or a thief | anything |
+//! | [`Stock`](stock::Stock) | the holder of the pool's lock | use the depot; read the caches; steal from them |
+//! | [`CacheMut`](visit::CacheMut) | the owner, under that lock | move objects between its cache and the depot |
+//!
+//! A node enters only through a call that checks its pool. So every node that comes out is of the pool that was asked.
 
-pub mod entry;
-pub mod magazine;
 #[deny(unsafe_code)]
-pub mod set;
+pub mod depot;
+pub mod entry;
 pub mod stack;
+pub mod stock;
+#[deny(unsafe_code)]
+pub mod visit;

@@ -1,138 +1,153 @@
-//! Acquiring under the lock: an idle object, the right to create one, or a place in the queue.
+//! An acquire that the thread's cache could not serve. It gets an idle object, the right to create one, or a ticket.
 
-use super::caller::Caller;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::state::{Central, State};
-use super::transfers::Reach;
+use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::Node;
 use crate::engine::policy::semaphore::Semaphore;
-use crate::engine::policy::wait_queue::{WaitKey, Waiter};
+use crate::engine::policy::wait_queue::{Ticket, Waiter};
 use crate::engine::sys::unwind::Panics;
 
 pub enum Admitted {
     Idle(Node),
-    /// A slot is reserved, until `count_miss`, `offer` or `cancel_creation`.
+    /// Under `max_live` a slot is taken, which the new object keeps until [`Central::free_slot`].
     Create,
 }
 
 /// A caller that will wait if it is not admitted.
 pub struct Wait<'a> {
-    /// `Some` while it has a place in the queue.
-    pub key: &'a mut Option<WaitKey>,
-    /// Exchanged for the one that it replaces, which the caller drops after the lock is released.
+    /// `Some` while it is in the queue.
+    pub ticket: &'a mut Option<Ticket>,
+    /// Exchanged for the waiter that it replaces, which the caller drops after the lock is released.
     pub waiter: &'a mut Option<Waiter>,
 }
 
 impl Central {
-    /// `None` only at `max_live`. `in_destructor` says whether the caller is inside a pooled object's destructor.
-    pub fn admit(
-        &self,
-        caller: Caller<'_>,
-        in_destructor: bool,
-        wait: Option<Wait<'_>>,
-    ) -> Option<Admitted> {
-        let state = &mut *self.lock();
-        let Some(semaphore) = &state.semaphore else {
-            let node = state.take(caller, Reach::Surplus);
-            return Some(node.map_or(Admitted::Create, Admitted::Idle));
-        };
-        let own_slots = own_slots(semaphore, caller, in_destructor);
-        if !state.watches_releases() {
-            if let Some(node) = state.take(caller, Reach::Everywhere) {
-                return Some(Admitted::Idle(node));
-            }
-            if wait.is_some() && !state.has_turn(None, own_slots) {
-                // Every release must now come to the lock. This may also find one that has just happened.
-                state.steal_all(caller);
-            }
+    /// `None` only at `max_live`.
+    #[inline]
+    pub fn admit(&self, own: Option<&Cache>, wait: Option<Wait<'_>>) -> Option<Admitted> {
+        if self.has_max_live {
+            return self.lock().admit_in_turn(own, wait);
         }
-        if !state.take_turn(wait, own_slots) {
-            return None;
+        let may_find_one =
+            !self.is_depot_empty.load(Relaxed) || own.is_some_and(Cache::needs_visit);
+        let idle = may_find_one.then(|| self.lock().take(own)).flatten();
+        Some(idle.map_or(Admitted::Create, Admitted::Idle))
+    }
+
+    /// An idle object from any thread, unless waiters have a right to it.
+    pub fn take_idle(&self, own: Option<&Cache>) -> Option<Node> {
+        let mut state = self.lock();
+        let may_take = !state.watches_releases() || state.has_turn(None);
+        may_take.then(|| state.take_from_anywhere(own))?
+    }
+
+    /// Another idle object, for a caller that has destroyed an invalid one and so has had its turn.
+    pub fn take_replacement(&self, own: Option<&Cache>, search_all: bool) -> Option<Node> {
+        let mut state = self.lock();
+        match search_all || self.has_max_live {
+            true => state.take_from_anywhere(own),
+            false => state.take(own),
         }
-        Some(match state.take(caller, Reach::Everywhere) {
-            Some(node) => Admitted::Idle(node),
-            None => {
-                state.begin_creation();
-                Admitted::Create
-            }
-        })
     }
 
-    /// An idle object from anywhere, unless waiters have a right to it.
-    pub fn take_idle(&self, caller: Caller<'_>) -> Option<Node> {
-        let state = &mut *self.lock();
-        let may_take = !state.watches_releases() || state.has_turn(None, 0);
-        may_take.then(|| state.take(caller, Reach::Everywhere))?
+    /// Frees the slot of an object that has been dropped, has been detached, or was never made.
+    #[inline]
+    pub fn free_slot(&self, panics: &mut Panics) {
+        self.change_semaphore(panics, |semaphore| semaphore.slots_taken -= 1);
     }
 
-    /// Reserves a slot for an object that is to be stocked, if the limits allow one more.
-    pub fn reserve_for_stock(&self, caller: Caller<'_>, size: usize) -> bool {
-        let state = &mut *self.lock();
-        let has_slot = |semaphore: &Semaphore| semaphore.has_free_slot(state.live());
-        let allowed =
-            state.semaphore.as_deref().is_none_or(has_slot) && state.has_space(caller, size as u64);
-        if allowed {
-            state.begin_creation();
-        }
-        allowed
+    /// Takes a waiter out of the queue. If it had been woken, the next one is woken in its place.
+    pub fn leave_queue(&self, ticket: Ticket) {
+        Panics::finish(|panics| {
+            let mut waiter = None;
+            self.change_semaphore(panics, |semaphore| waiter = semaphore.queue.leave(ticket));
+            panics.catch(|| drop(waiter));
+        });
     }
 
-    pub fn cancel_creation(&self, panics: &mut Panics) {
-        self.free_slot(panics, Semaphore::end_creation);
-    }
-
-    /// Takes a waiter out of the queue, and passes on its turn if it had one.
-    pub fn leave_queue(&self, key: WaitKey) {
-        let (mut waiter, mut panics) = (None, Panics::default());
-        self.free_slot(&mut panics, |semaphore| waiter = semaphore.leave(key));
-        panics.catch(|| drop(waiter));
-        panics.resume();
-    }
-
-    pub(super) fn free_slot(&self, panics: &mut Panics, change: impl FnOnce(&mut Semaphore)) {
+    #[inline]
+    fn change_semaphore(&self, panics: &mut Panics, change: impl FnOnce(&mut Semaphore)) {
         if self.has_max_live {
             let mut state = self.lock();
             state.semaphore.as_deref_mut().map(change);
             self.unlock_and_wake(state, panics);
         }
     }
-}
 
-fn own_slots(semaphore: &Semaphore, caller: Caller<'_>, in_destructor: bool) -> usize {
-    if in_destructor {
-        semaphore.dying_on(caller.thread)
-    } else {
-        0
+    /// Counts a value that the user has made, and gives it a slot.
+    pub fn count_attached(&self, node: &Node) {
+        let mut state = self.lock();
+        state.counters.attached += 1;
+        if let Some(semaphore) = &mut state.semaphore {
+            semaphore.attach(node.id());
+        }
+        if state.watches_releases() {
+            state.steal_and_pause();
+        }
     }
 }
 
 impl State {
-    fn has_turn(&self, key: Option<&WaitKey>, own_slots: usize) -> bool {
-        let semaphore = self.semaphore.as_deref();
-        semaphore.is_none_or(|semaphore| semaphore.has_turn(self.census(), key, own_slots))
+    /// The newest object in the caller's cache or in the depot.
+    fn take(&mut self, own: Option<&Cache>) -> Option<Node> {
+        let node = match own.filter(|own| self.may_cache() || own.needs_visit()) {
+            None => self.stock.depot.pop_newest(),
+            Some(own) => {
+                let (sizing, may_cache) = (self.sizing(), self.may_cache());
+                let spare = self.stock.depot.len().saturating_sub(1);
+                let mut cache = self.stock.visit(own, self.live);
+                cache.fit_array(sizing.slots());
+                cache.pop(sizing.batch(cache.demand(), if may_cache { spare } else { 0 }))
+            }
+        }?;
+        self.note_use();
+        Some(node)
     }
 
-    /// Whether it is the caller's turn. It leaves the queue if so, and waits in it if not.
-    fn take_turn(&mut self, wait: Option<Wait<'_>>, own_slots: usize) -> bool {
-        let has_turn = self.has_turn(wait.as_ref().and_then(|wait| wait.key.as_ref()), own_slots);
-        let census = self.census();
-        if let (Some(Wait { key, waiter }), Some(semaphore)) = (wait, &mut self.semaphore) {
-            if has_turn {
-                // It was called, so no waker of its is left in the queue.
-                key.take().map(|key| semaphore.leave(key));
-            } else if let Some(new) = waiter.take() {
-                *waiter = semaphore.wait(key, new, own_slots);
-                // If it was called in vain, a destructor may have its turn. Waking a thread runs no user code.
-                while let Some(destructor) = semaphore.call_destructor(census) {
-                    destructor.wake();
-                }
+    fn take_from_anywhere(&mut self, own: Option<&Cache>) -> Option<Node> {
+        self.take(own).or_else(|| {
+            self.stock.has_cached().then(|| self.steal_and_pause())?;
+            self.take(own)
+        })
+    }
+
+    /// A waiter sees only the depot, as no cache has a quota while anyone waits.
+    fn has_turn(&self, ticket: Option<&Ticket>) -> bool {
+        let semaphore = self.semaphore.as_deref();
+        semaphore.is_none_or(|it| it.has_turn(self.stock.depot.len(), ticket))
+    }
+
+    fn admit_in_turn(
+        &mut self,
+        own: Option<&Cache>,
+        mut wait: Option<Wait<'_>>,
+    ) -> Option<Admitted> {
+        if !self.watches_releases() {
+            if let Some(node) = self.take_from_anywhere(own) {
+                return Some(Admitted::Idle(node));
+            }
+            if wait.is_some() && !self.has_turn(None) {
+                // Every release must now take the lock. This may also find one that has just happened.
+                self.steal_and_pause();
             }
         }
-        has_turn
-    }
-
-    fn begin_creation(&mut self) {
-        if let Some(semaphore) = &mut self.semaphore {
-            semaphore.begin_creation();
+        let has_turn = self.has_turn(wait.as_ref().and_then(|wait| wait.ticket.as_ref()));
+        let queue = &mut self.semaphore.as_mut()?.queue;
+        if !has_turn {
+            let Wait { ticket, waiter } = wait?;
+            *waiter = queue.wait(ticket, waiter.take()?);
+            return None;
         }
+        if let Some(ticket) = wait.as_mut().and_then(|wait| wait.ticket.take()) {
+            // It was woken, so the queue has no waker of its left to drop here.
+            queue.leave(ticket);
+        }
+        if let Some(node) = self.take_from_anywhere(own) {
+            return Some(Admitted::Idle(node));
+        }
+        self.semaphore.as_mut()?.slots_taken += 1;
+        Some(Admitted::Create)
     }
 }

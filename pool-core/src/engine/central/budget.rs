@@ -1,89 +1,250 @@
-//! One bound on the idle objects of several pools.
+//! One bound on the idle objects of several pools: the sizes of a buffer pool, the keys of a keyed pool, or the registry.
+//!
+//! Each pool is charged for its depot and for its caches' quotas. When a release finds no room, the budget first takes
+//! back all quotas, and then evicts from the pool that was used longest ago. It keeps a list for each of the two steps,
+//! so it never visits a pool that has nothing to give.
 
-use std::sync::Weak;
+use std::collections::BTreeMap;
+use std::ops::Bound;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::engine::cache::stock::ClosedGates;
+use crate::engine::node::header::PoolId;
 use crate::engine::policy::amount::Amount;
-use crate::engine::policy::ledger::Ledger;
-use crate::engine::sys::sync::{AtomicUsize, Mutex, MutexGuard};
+use crate::engine::policy::quota::PAUSE;
+use crate::engine::policy::recency::LastUse;
+use crate::engine::sys::sync::{AtomicBool, AtomicU64, AtomicUsize, Mutex};
 use crate::engine::sys::unwind::Panics;
 
-/// Whoever knows the pools of a budget.
-pub trait Lender: Send + Sync {
-    /// Tries to make the budget fit one more `object`, for the pool with the id `asker`. Returns whether it is worth
-    /// asking the budget again. It is called with no lock held, and never unwinds.
-    fn make_room(&self, object: Amount, asker: usize, panics: &mut Panics) -> bool;
+/// The bookkeeping of keys counts against a bound only beyond this much, so that a small bound is all for the objects.
+const FREE_BOOKKEEPING: u64 = 128 << 10;
+
+/// What a budget can ask of one of its pools. It holds no lock meanwhile, and no method unwinds.
+pub trait Member: Send + Sync {
+    fn id(&self) -> PoolId;
+
+    /// `None` if the pool has ended.
+    fn close_gates(&self, panics: &mut Panics) -> Option<ClosedGates>;
+
+    fn return_quotas(&self, closed: &ClosedGates, panics: &mut Panics);
+
+    /// Destroys idle objects until the budget has `room`, and returns how many.
+    fn shed(&self, budget: &Budget, room: Charge, victims: Victims, panics: &mut Panics) -> usize;
+}
+
+/// Which idle objects may be destroyed to make room.
+#[derive(Clone, Copy)]
+pub enum Victims {
+    Any,
+    /// Those that stayed idle from one tick to the next, as far as `min_idle` and `max_expired_per_tick` allow.
+    Unused,
+}
+
+/// When a budget destroys objects to make room for others.
+#[derive(PartialEq)]
+pub enum Evicts {
+    AtRelease,
+    /// For pools of different types, whose destructors would be a surprise in a release.
+    AtTick,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Charge {
+    pub idle: Amount,
+    /// The bytes that a key's own pool takes.
+    pub bookkeeping: u64,
+}
+
+/// A budget that has no room for one more object of a pool.
+pub struct Shortage {
+    pub budget: Arc<Budget>,
+    pub needed: Charge,
+}
+
+/// One pool in one budget. The atomics change only under the budget's lock.
+pub(super) struct Account {
+    pub member: Box<dyn Member>,
+    pub last_use: Arc<LastUse>,
+    pub is_in_with_quotas: AtomicBool,
+    /// The first half of its key in `by_last_use`, or zero if it is not there.
+    pub queued_at: AtomicU64,
 }
 
 pub struct Budget {
-    /// Taken last: a pool's lock may be held.
-    ledger: Mutex<Ledger>,
-    /// The pools' objects, idle and in use, and the most that there have been.
-    live: AtomicUsize,
-    peak: AtomicUsize,
-    /// The numbers of the pools whose caches have a quota, in rising order. A pool's lock may be held.
-    holders: Mutex<Vec<usize>>,
-    lender: Weak<dyn Lender>,
+    /// A pool's lock may be held while this one is taken, and never the other way round.
+    pub(super) accounts: Mutex<Accounts>,
+    /// For how many more objects no cache gets a quota. See [`PAUSE`].
+    pub(super) paused_for: AtomicUsize,
+    evicts: Evicts,
+}
+
+/// A pool's last use, and its id.
+type Key = (u64, PoolId);
+
+#[derive(Default)]
+pub(super) struct Accounts {
+    pub bound: Amount,
+    /// It is above the bound only after that was lowered, or a pool joined with idle objects.
+    pub charged: Charge,
+    /// Every pool whose caches have quotas, and some that no longer have.
+    pub with_quotas: BTreeMap<PoolId, Arc<Account>>,
+    /// Every pool with a charge, and some that no longer have one. A key may be out of date, but never too late.
+    pub by_last_use: BTreeMap<Key, Arc<Account>>,
+    /// The bytes that were refused since the last tick, and those that the last tick found no room for.
+    refused: u64,
+    unmet: u64,
+}
+
+impl Accounts {
+    pub fn total_with(&self, more: Charge) -> Amount {
+        let bookkeeping = self.charged.bookkeeping + more.bookkeeping;
+        self.charged.idle + more.idle + Amount::new(0, bookkeeping.saturating_sub(FREE_BOOKKEEPING))
+    }
+
+    pub fn has_room(&self, more: Charge) -> bool {
+        self.total_with(more).fits_in(self.bound)
+    }
+
+    /// Changes what one pool is `charged`.
+    pub fn recharge(&mut self, charged: &mut Charge, new: Charge) {
+        let (total, old) = (&mut self.charged, std::mem::replace(charged, new));
+        total.idle = total.idle - old.idle + new.idle;
+        total.bookkeeping = total.bookkeeping - old.bookkeeping + new.bookkeeping;
+    }
+
+    pub fn dequeue(&mut self, account: &Account) {
+        let key = (account.queued_at.swap(0, Relaxed), account.member.id());
+        self.by_last_use.remove(&key);
+    }
+
+    pub fn enqueue(&mut self, account: Arc<Account>) {
+        let last_use = account.last_use.get().max(1);
+        account.queued_at.store(last_use, Relaxed);
+        self.by_last_use
+            .insert((last_use, account.member.id()), account);
+    }
+
+    /// If there is no `room`, the pool that was used longest ago among those after `cursor`, which then moves past it.
+    fn next_victim(&mut self, room: Charge, cursor: &mut Bound<Key>) -> Option<Arc<Account>> {
+        // Other threads may go on using every pool, so only this many keys are brought up to date.
+        let mut corrections = self.by_last_use.len();
+        while !self.has_room(room) {
+            let (&key, account) = self.by_last_use.range((*cursor, Bound::Unbounded)).next()?;
+            if account.last_use.get() <= key.0 || corrections == 0 {
+                *cursor = Bound::Excluded(key);
+                return Some(Arc::clone(account));
+            }
+            corrections -= 1;
+            let account = self.by_last_use.remove(&key)?;
+            self.enqueue(account);
+        }
+        None
+    }
 }
 
 impl Budget {
-    pub fn new(bound: Amount, lender: Weak<dyn Lender>) -> Self {
+    pub fn new(bound: Amount, evicts: Evicts) -> Self {
         Self {
-            ledger: Mutex::new(Ledger::new(bound)),
-            live: AtomicUsize::new(0),
-            peak: AtomicUsize::new(0),
-            holders: Mutex::new(Vec::new()),
-            lender,
+            accounts: Mutex::new(Accounts {
+                bound,
+                ..Accounts::default()
+            }),
+            paused_for: AtomicUsize::new(0),
+            evicts,
         }
     }
 
-    pub fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock()
+    pub fn bound(&self) -> Amount {
+        self.accounts.lock().bound
     }
 
-    pub fn peak(&self) -> usize {
-        self.peak.load(Relaxed)
+    /// Each pool must then [follow](super::state::Central::follow) the budget again.
+    pub fn set_bound(&self, bound: Amount) {
+        let mut accounts = self.accounts.lock();
+        (accounts.bound, accounts.refused, accounts.unmet) = (bound, 0, 0);
     }
 
-    /// See [`Lender::make_room`].
-    pub fn make_room(&self, object: Amount, asker: usize, panics: &mut Panics) -> bool {
-        self.lender.upgrade().is_some_and(|lender| {
-            let is_worth_asking = lender.make_room(object, asker, panics);
-            // The count may have become the last.
-            panics.catch(|| drop(lender));
-            is_worth_asking
-        })
+    /// How much the pools would be over the bound with `more`.
+    pub(super) fn excess_with(&self, more: Charge) -> Amount {
+        let accounts = self.accounts.lock();
+        accounts.total_with(more).saturating_sub(accounts.bound)
     }
 
-    /// The numbers of the pools that may have unused credit, among those that joined with one. Holds no lock between items.
-    pub fn holders(&self) -> impl Iterator<Item = usize> {
-        let first_from = |least| {
-            let holders = self.holders.lock();
-            holders
-                .get(holders.partition_point(|&number| number < least))
-                .copied()
+    /// Tries to make room for an object of the pool `asker`. Returns whether there is room now. Never unwinds.
+    pub fn make_room(&self, needed: Charge, asker: Option<PoolId>, panics: &mut Panics) -> bool {
+        if !needed.idle.fits_in(self.bound()) {
+            return false;
+        }
+        self.recall_quotas(needed, panics);
+        if self.evicts == Evicts::AtRelease {
+            self.evict(needed, Victims::Any, asker, panics);
+        }
+        let mut accounts = self.accounts.lock();
+        let has_room = accounts.has_room(needed);
+        if !has_room {
+            accounts.refused = accounts.refused.saturating_add(needed.idle.bytes);
+        }
+        has_room
+    }
+
+    /// Makes room for what was refused, and returns how many objects that destroyed. The pools have just been ticked.
+    pub fn make_room_for_refused(&self, panics: &mut Panics) -> usize {
+        let bytes = {
+            let mut accounts = self.accounts.lock();
+            let wanted = std::mem::take(&mut accounts.refused).max(accounts.unmet);
+            wanted.min(accounts.bound.bytes)
         };
-        std::iter::successors(first_from(0), move |last| first_from(last + 1))
+        if bytes == 0 {
+            return 0;
+        }
+        let room = Charge {
+            idle: Amount::new(0, bytes),
+            bookkeeping: 0,
+        };
+        let destroyed = self.evict(room, Victims::Unused, None, panics);
+        let mut accounts = self.accounts.lock();
+        accounts.unmet = if accounts.has_room(room) { 0 } else { bytes };
+        destroyed
     }
 
-    pub(super) fn set_holder(&self, number: usize, holds: bool) {
-        let mut holders = self.holders.lock();
-        match holders.binary_search(&number) {
-            Err(at) if holds => holders.insert(at, number),
-            Ok(at) if !holds => _ = holders.remove(at),
-            _ => {}
+    /// If there is no `room`, empties every cache into its pool's depot, with one barrier for all.
+    fn recall_quotas(&self, room: Charge, panics: &mut Panics) {
+        let mut accounts = self.accounts.lock();
+        if accounts.with_quotas.is_empty() || accounts.has_room(room) {
+            return;
+        }
+        let holders = std::mem::take(&mut accounts.with_quotas);
+        (holders.values()).for_each(|it| it.is_in_with_quotas.store(false, Relaxed));
+        drop(accounts);
+
+        let close = |it: Arc<Account>| Some((it.member.close_gates(panics)?, it));
+        let (mut closed, holders): (Vec<_>, Vec<_>) =
+            holders.into_values().filter_map(close).unzip();
+        if ClosedGates::issue_barrier(&mut closed) {
+            self.paused_for.store(PAUSE as usize, Relaxed);
+        }
+        for (account, gates) in holders.iter().zip(&closed) {
+            account.member.return_quotas(gates, panics);
         }
     }
 
-    /// For when pools have left.
-    pub fn shrink(&self, pools: usize) {
-        self.holders.lock().shrink_to(2 * pools);
-    }
-
-    /// For a pool whose number of objects has changed.
-    pub(super) fn count_live(&self, before: usize, now: usize) {
-        let change = now.wrapping_sub(before);
-        let live = self.live.fetch_add(change, Relaxed).wrapping_add(change);
-        self.peak.fetch_max(live, Relaxed);
+    fn evict(
+        &self,
+        room: Charge,
+        victims: Victims,
+        spared: Option<PoolId>,
+        panics: &mut Panics,
+    ) -> usize {
+        let (mut cursor, mut destroyed) = (Bound::Unbounded, 0);
+        // A pool that others keep using comes round again, so the visits are counted.
+        let most_visits = self.accounts.lock().by_last_use.len();
+        let next = || self.accounts.lock().next_victim(room, &mut cursor);
+        for victim in std::iter::from_fn(next).take(most_visits) {
+            if Some(victim.member.id()) != spared {
+                destroyed += victim.member.shed(self, room, victims, panics);
+            }
+        }
+        destroyed
     }
 }

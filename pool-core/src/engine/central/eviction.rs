@@ -1,132 +1,150 @@
-//! Taking idle objects out of the pool, for the caller to destroy.
+//! Taking objects out of the pool, for the caller to destroy.
 
-use super::caller::Caller;
-use super::loans::Loans;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::budget::{Budget, Charge, Victims};
 use super::state::{Central, State};
+use crate::engine::cache::depot::Mark;
+use crate::engine::local::table;
 use crate::engine::node::header::Node;
 use crate::engine::node::list::NodeList;
+use crate::engine::policy::amount::Amount;
 use crate::engine::policy::options::Options;
-use crate::engine::policy::semaphore::ThreadKey;
-use crate::engine::sys::unwind::Panics;
 
-/// Objects that are counted as destroyed, and keep their `max_live` slots until [`Central::note_dropped`].
+/// Objects that are already counted as destroyed.
+#[derive(Default)]
 #[must_use = "the objects must be destroyed"]
 pub struct Evicted {
     pub nodes: NodeList,
     pub count: usize,
-    pub thread: ThreadKey,
-}
-
-impl Evicted {
-    pub(super) fn none(caller: Caller<'_>) -> Self {
-        Self {
-            nodes: NodeList::EMPTY,
-            count: 0,
-            thread: caller.thread,
-        }
-    }
 }
 
 impl Central {
     /// Takes out up to `count` idle objects.
-    pub fn remove(&self, caller: Caller<'_>, count: usize) -> Evicted {
+    pub fn remove(&self, count: usize) -> Evicted {
         let mut state = self.lock();
-        if state.depot.len() < count {
-            state.steal(caller, |entry| entry.held().objects > 0);
+        if let Some(own) = table::find(state.stock.pool()) {
+            // This may save the barrier.
+            state.stock.visit(&own, usize::MAX).flush();
         }
-        state.evict_while(caller, |_, evicted| evicted < count)
+        if state.stock.depot.len() < count && state.stock.has_cached() {
+            state.steal(None);
+        }
+        state.evict_while(|_, evicted| evicted < count)
     }
 
     /// Returns the objects that are over the new limits.
-    pub fn set_limits(&self, caller: Caller<'_>, change: impl FnOnce(&mut Options)) -> Evicted {
+    pub fn set_limits(&self, change: &dyn Fn(&mut Options)) -> Evicted {
         let mut state = self.lock();
         let timeout = state.limits.idle_timeout;
         change(&mut state.limits);
         if state.limits.idle_timeout != timeout {
-            state.depot.reprieve();
+            state.stock.depot.unmark(Mark::Expired);
         }
-        state.update_size_checks();
-        state.evict_excess(caller)
+        state.update_size_checks(self.newborn.load(Relaxed));
+        state.evict_excess()
     }
 
     /// Refuses all later releases, and returns every idle object.
-    pub fn close(&self, caller: Caller<'_>) -> Evicted {
+    pub fn close(&self) -> Evicted {
         let mut state = self.lock();
-        state.closed = true;
-        state.loans = Loans::default();
-        if state.depot.len() == state.live() {
-            // The caches are empty, and no guard is left to fill them, so their quotas are not worth a barrier.
-            return state.evict_while(caller, |_, _| true);
+        state.is_closed = true;
+        state.memberships.leave_all();
+        if state.stock.depot.len() == state.live {
+            // The caches are empty and no guard is left to fill them, so their quotas are not worth a barrier.
+            return state.evict_while(|_, _| true);
         }
-        state.evict_excess(caller)
+        state.evict_excess()
     }
 
-    /// Frees the slot of an evicted object that has been dropped.
-    pub fn note_dropped(&self, thread: ThreadKey, panics: &mut Panics) {
-        self.free_slot(panics, |semaphore| semaphore.end_destruction(thread));
+    /// Evicts, the oldest first, until `budget` has `room`, as far as `victims` allows.
+    pub fn shed(&self, budget: &Budget, room: Charge, victims: Victims) -> Evicted {
+        let mut state = self.lock();
+        let (before, excess) = (state.stock.committed(), budget.excess_with(room));
+        let most = match victims {
+            _ if excess == Amount::ZERO => 0,
+            Victims::Unused => {
+                let unused = state.stock.depot.count(Mark::Unused);
+                unused
+                    .min(state.above_min_idle())
+                    .min(state.limits.most_in_one_tick())
+            }
+            Victims::Any => {
+                state.steal(None);
+                usize::MAX
+            }
+        };
+        let allowed = before.saturating_sub(excess);
+        let evicted = state.evict_while(|state, evicted| {
+            // A pool that is to keep nothing also gives up its objects of no size, and with them its bookkeeping.
+            evicted < most
+                && (!state.stock.committed().fits_in(allowed) || before.bytes < excess.bytes)
+        });
+        if state.stock.committed() == Amount::ZERO {
+            state.memberships.stop_offering_victims(budget);
+        }
+        evicted
+    }
+
+    /// Counts as evicted an object that was taken for an acquire, and that `validate` has refused.
+    pub fn count_invalid(&self) {
+        let mut state = self.lock();
+        state.count_evicted(1);
+        state.counters.rejected += 1;
+        // A snapshot meanwhile has taken it for acquired. If there was none, the next one corrects this.
+        state.acquired = state.acquired.saturating_sub(1);
+    }
+
+    /// Counts an object that was made, and is destroyed before it was ever idle or in use.
+    pub fn count_stillborn(&self) {
+        let mut state = self.lock();
+        state.counters.created += 1;
+        state.counters.destroyed += 1;
+    }
+
+    /// For an object that leaves the pool without being idle, before its address can be used again.
+    #[inline]
+    pub fn forget(&self, node: &Node) {
+        if self.has_max_live || self.has_trimmer.load(Relaxed) {
+            let mut state = self.lock();
+            state.forget_size(node.id());
+            if let Some(semaphore) = &mut state.semaphore {
+                semaphore.extras.remove(&node.id());
+            }
+        }
     }
 }
 
 impl State {
     /// Brings the pool within its idle bound, as far as its caches are in reach.
-    pub(super) fn evict_excess(&mut self, caller: Caller<'_>) -> Evicted {
-        let has_excess = |state: &Self| !state.committed().fits_in(state.idle_bound());
+    pub(super) fn evict_excess(&mut self) -> Evicted {
+        let has_excess = |state: &Self| !state.stock.committed().fits_in(state.idle_bound());
         if !has_excess(self) {
-            return Evicted::none(caller);
+            return Evicted::default();
         }
-        self.steal(caller, |_| true);
-        self.evict_while(caller, |state, _| has_excess(state))
+        self.steal(None);
+        self.evict_while(|state, _| has_excess(state))
     }
 
     /// Evicts from the depot, the oldest first. `wanted` is told how many have gone.
-    pub(super) fn evict_while(
-        &mut self,
-        caller: Caller<'_>,
-        wanted: impl Fn(&Self, usize) -> bool,
-    ) -> Evicted {
-        let mut evicted = Evicted::none(caller);
+    pub(super) fn evict_while(&mut self, wanted: impl Fn(&Self, usize) -> bool) -> Evicted {
+        let mut evicted = Evicted::default();
         while wanted(self, evicted.count) {
-            let Some(idle) = self.depot.pop_oldest() else {
+            let Some(node) = self.stock.depot.pop_oldest() else {
                 break;
             };
-            self.forget_size(idle.node.id());
-            evicted.nodes.push(idle.node);
+            self.forget_size(node.id());
+            evicted.nodes.push(node);
             evicted.count += 1;
         }
-        self.count_destroyed(&evicted);
-        // Even if none was evicted: objects also go by discard or detach, which leave the caches as they are.
-        self.depot.shrink_to(self.live());
-        self.caches.shrink_to(self.sizing().slots());
-        if let Some(semaphore) = &mut self.semaphore {
-            semaphore.shrink();
-        }
+        self.count_evicted(evicted.count);
+        self.live = self.live.saturating_sub(evicted.count);
+        self.stock.shrink_caches(self.sizing().slots());
         evicted
     }
 
-    /// Evicts an object that is not idle.
-    pub(super) fn evict_one(&mut self, caller: Caller<'_>, node: Node) -> Evicted {
-        let (mut evicted, id) = (Evicted::none(caller), node.id());
-        evicted.nodes.push(node);
-        evicted.count = 1;
-        self.count_destroyed(&evicted);
-        self.forget(id);
-        evicted
-    }
-
-    /// For an object that has left the pool without being idle.
-    pub(super) fn forget(&mut self, id: usize) {
-        self.forget_size(id);
-        // With room for its replacement.
-        self.depot.shrink_to(self.live() + 1);
-        if let Some(semaphore) = &mut self.semaphore {
-            semaphore.forget(id);
-        }
-    }
-
-    fn count_destroyed(&mut self, evicted: &Evicted) {
-        self.counters.destroyed += evicted.count as u64;
-        if let Some(semaphore) = &mut self.semaphore {
-            semaphore.begin_destruction(evicted.thread, evicted.count);
-        }
+    fn count_evicted(&mut self, count: usize) {
+        self.counters.destroyed += count as u64;
+        self.net_stored = self.net_stored.wrapping_sub(count as u64);
     }
 }

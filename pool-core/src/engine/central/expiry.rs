@@ -1,23 +1,22 @@
-//! Expiry with no timestamps: what is marked old when a period begins, and still old when it ends, was idle throughout.
+//! Expiry with no timestamps: what is marked old when a period begins, and is old when it ends, was idle throughout.
 
 use std::time::{Duration, Instant};
 
-use super::caller::Caller;
 use super::eviction::Evicted;
 use super::state::{Central, State};
-use crate::engine::cache::entry::CacheEntry;
+use crate::engine::cache::depot::Mark;
 
 impl Central {
     /// Returns the objects that expired, no more than `most`.
-    pub fn tick(&self, caller: Caller<'_>, elapsed: Duration, most: usize) -> Evicted {
-        self.lock().tick(caller, elapsed, most)
+    pub fn tick(&self, elapsed: Duration, most: usize) -> Evicted {
+        self.lock().tick(elapsed, most)
     }
 
     /// Ticks with the real time since the last call, for a reaper that has run since `started`.
-    pub fn reap(&self, caller: Caller<'_>, started: Instant, most: usize) -> Evicted {
+    pub fn reap(&self, started: Instant, most: usize) -> Evicted {
         let mut state = self.lock();
         let elapsed = state.clock.uncounted(started, Instant::now());
-        let expired = state.tick(caller, elapsed, most);
+        let expired = state.tick(elapsed, most);
         // Read again, as a period that began in this tick began only now.
         state.clock.set_counted_until(Instant::now());
         expired
@@ -25,28 +24,27 @@ impl Central {
 }
 
 impl State {
-    fn tick(&mut self, caller: Caller<'_>, elapsed: Duration, most: usize) -> Evicted {
+    fn tick(&mut self, elapsed: Duration, most: usize) -> Evicted {
+        self.stock.depot.advance(Mark::SinceTick, Mark::Unused);
         if self.clock.advance(elapsed, self.limits.idle_timeout) {
-            if self.above_min_idle() > self.depot.old() {
-                self.steal(caller, CacheEntry::has_old);
+            let needs_more = self.above_min_idle() > self.stock.depot.count(Mark::Old);
+            if needs_more && self.stock.has_old_in_caches() {
+                self.steal(None);
             }
-            self.depot.age();
-            self.caches.age();
+            self.stock.depot.advance(Mark::Old, Mark::Expired);
+            self.stock.mark_caches_old();
         }
-        if self.depot.due() == 0 {
-            return Evicted::none(caller);
+        let expired = self.stock.depot.count(Mark::Expired);
+        if expired == 0 {
+            return Evicted::default();
         }
         let above_min_idle = self.above_min_idle();
-        let count = above_min_idle
-            .min(self.depot.due())
-            .min(self.limits.most_in_one_tick().min(most));
+        let count = (above_min_idle.min(expired)).min(self.limits.most_in_one_tick().min(most));
         if count == above_min_idle {
-            self.depot.reprieve();
-        }
-        if count == 0 {
-            return Evicted::none(caller);
+            // The rest are kept by `min_idle`, until the next period ends.
+            self.stock.depot.unmark(Mark::Expired);
         }
         self.counters.expired += count as u64;
-        self.evict_while(caller, |_, evicted| evicted < count)
+        self.evict_while(|_, evicted| evicted < count)
     }
 }

@@ -1,21 +1,15 @@
-//! All that a pool's lock protects.
+//! A pool's lock, the decisions that are made under it, and the few that need no lock.
 //!
-//! Nothing here knows the objects' type, asks which thread it is on, or runs user code under the lock. Objects that must
-//! go are counted as destroyed and handed to the caller.
+//! Nothing here knows the objects' type or runs user code under the lock. Objects that must go are counted as destroyed
+//! and handed to the caller. A parameter `own` is the calling thread's cache in this pool, if it has one.
 
 pub(super) mod admission;
 pub mod budget;
-pub(super) mod caller;
-mod chunk;
-mod depot;
-mod deque;
 pub(super) mod eviction;
 mod expiry;
-mod loans;
-pub mod orders;
-pub(super) mod population;
+pub mod membership;
+pub mod population;
 mod registration;
 pub(super) mod state;
-mod stealing;
-mod transfers;
+pub(super) mod storing;
 mod trimming;

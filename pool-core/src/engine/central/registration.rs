@@ -1,52 +1,68 @@
-//! Threads' caches coming and going.
+//! Threads' caches, and budgets, coming and going.
 
-use super::caller::Caller;
+use std::sync::{Arc, Weak};
+
+use super::budget::{Budget, Member};
 use super::eviction::Evicted;
 use super::state::Central;
 use crate::engine::cache::entry::Owner;
-use crate::engine::cache::stack::{Cache, Label};
-use crate::engine::policy::semaphore::ThreadKey;
+use crate::engine::cache::stack::{Cache, ExitHook};
+use crate::engine::cache::stock::ClosedGates;
+use crate::engine::local::table;
 use crate::engine::sys::barrier;
 use crate::engine::sys::unwind::Panics;
 
 impl Central {
-    /// A new cache, with no quota yet.
-    pub fn register(&self, label: Label) -> Owner {
+    pub fn add_cache(&self, exit_hook: Weak<dyn ExitHook>) -> Owner {
         barrier::prepare();
-        let mut state = self.lock();
-        let slots = state.sizing().slots();
-        state.caches.add(label, slots)
+        self.lock().stock.add_cache(exit_hook)
     }
 
     /// Empties a cache that a thief could not reach, and finishes what that thief wanted. Returns the objects that the
     /// pool may not keep.
-    pub fn rescue(&self, cache: &Cache, thread: ThreadKey, panics: &mut Panics) -> Evicted {
-        let mut guard = self.lock();
-        let state = &mut *guard;
-        state.caches.rescue(cache);
-        state.depot.flush(&mut state.caches.visit(cache));
-        let cache = Some(cache);
-        let evicted = state.evict_excess(Caller { cache, thread });
-        self.unlock_and_wake(guard, panics);
+    pub fn rescue(&self, own: &Cache, panics: &mut Panics) -> Evicted {
+        let mut state = self.lock();
+        state.stock.rescue(own);
+        let evicted = state.evict_excess();
+        self.unlock_and_wake(state, panics);
         evicted
     }
 
     /// Removes the cache of an exiting thread. Returns the objects that the pool may not keep.
-    pub fn unregister(&self, cache: Owner, thread: ThreadKey, panics: &mut Panics) -> Evicted {
+    pub fn remove_cache(&self, own: &Cache, panics: &mut Panics) -> Evicted {
         let mut guard = self.lock();
         let state = &mut *guard;
-        let was_stranded = cache.is_stranded();
-        state.depot.flush(&mut state.caches.visit(&cache));
-        state.caches.remove(cache);
-        let caller = Caller {
-            cache: None,
-            thread,
-        };
-        let evicted = match was_stranded {
-            true => state.evict_excess(caller),
-            false => Evicted::none(caller),
-        };
+        let pushes = state.stock.remove_cache(own, &mut state.counters);
+        state.net_stored = state.net_stored.wrapping_add(pushes);
+        let evicted = own.is_unreachable().then(|| guard.evict_excess());
         self.unlock_and_wake(guard, panics);
-        evicted
+        evicted.unwrap_or_default()
+    }
+
+    pub fn end_caches(&self) {
+        self.lock().stock.end_caches();
+    }
+
+    /// Joins the budget if that has a bound, and leaves it if not. What is idle already is charged to it.
+    pub fn follow(&self, budget: &Arc<Budget>, member: Box<dyn Member>) {
+        let mut state = self.lock();
+        if !state.is_closed {
+            state.memberships.follow(budget, member);
+        }
+    }
+
+    pub fn leave_budgets(&self) {
+        self.lock().memberships.leave_all();
+    }
+
+    /// The first half of giving all quotas back to a budget.
+    pub fn close_gates(&self) -> ClosedGates {
+        let stock = &mut self.lock().stock;
+        table::with_cache(stock.pool(), |own| stock.close_gates(own))
+    }
+
+    /// The second half. It destroys nothing: the caches' objects go to the depot.
+    pub fn return_quotas(&self, closed: &ClosedGates) {
+        self.lock().steal(Some(closed));
     }
 }

@@ -1,55 +1,65 @@
 //! The lock, what is behind it, and the figures that follow from that.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::depot::Depot;
-use super::loans::Loans;
-use crate::engine::cache::set::CacheSet;
+use super::membership::{KeyTerms, Memberships};
+use super::population::Population;
+use crate::engine::cache::stack::Cache;
+use crate::engine::cache::stock::{ClosedGates, Stock};
+use crate::engine::local::table;
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::clock::Clock;
-use crate::engine::policy::ledger::Credit;
 use crate::engine::policy::options::Options;
-use crate::engine::policy::quota::Sizing;
-use crate::engine::policy::semaphore::{Census, Semaphore};
-use crate::engine::policy::stats::Stats;
+use crate::engine::policy::quota::{PAUSE, Sizing};
+use crate::engine::policy::semaphore::Semaphore;
+use crate::engine::policy::stats::{Event, Stats};
 use crate::engine::policy::trim::Trimmer;
-use crate::engine::sys::sync::{Mutex, MutexGuard};
+use crate::engine::sys::sync::{AtomicBool, AtomicU64, AtomicUsize, Mutex, MutexGuard};
 use crate::engine::sys::unwind::Panics;
 
-/// Aligned to keep the writes under the lock off the lines that the warm path reads.
-#[repr(align(64))]
 pub struct Central {
     state: Mutex<State>,
-    /// Whether there is a semaphore, for those who need no lock otherwise.
-    pub(super) has_max_live: bool,
+    pub population: Population,
+    pub has_max_live: bool,
+    /// `size_of::<T>()`.
+    pub object_size: usize,
+    /// The most heap that a new object has had.
+    pub(super) newborn: AtomicUsize,
+
+    // Each unlock updates these, so that creating or refusing an object needs no lock.
+    pub(super) is_depot_empty: AtomicBool,
+    /// An object of this many bytes or more cannot be kept, whatever the caches hold.
+    pub(super) too_many_bytes: AtomicU64,
+    pub(super) has_trimmer: AtomicBool,
 }
 
 pub(super) struct State {
-    pub depot: Depot,
-    /// Their quotas and the depot together never pass the idle bound. They have none while the semaphore watches
-    /// releases. Only a stranded cache can break either rule.
-    pub caches: CacheSet,
-    /// `acquired` and `released` are as at the last snapshot, and the figures of idle and used objects stay at zero.
+    /// What it has committed is within the idle bound, and its caches have no quota while the semaphore watches releases.
+    /// Only an unreachable cache can break either rule.
+    pub stock: Stock,
+    /// What was counted under the lock, and by threads that have exited.
     pub counters: Stats,
-    pub releases_under_lock: u64,
+    /// How many objects have become idle in those ways, less those that were evicted. It may wrap.
+    pub net_stored: u64,
+    /// The acquires as of the last snapshot.
+    pub acquired: u64,
+    /// The pool's objects, as of when the lock was taken.
+    pub live: usize,
     pub limits: Options,
     pub clock: Clock,
     pub semaphore: Option<Box<Semaphore>>,
-    pub loans: Loans,
+    pub memberships: Memberships,
     /// From the first large release under `auto_trim`.
     pub trimmer: Option<Box<Trimmer>>,
-    /// The most heap that a new object has had.
-    pub newborn: usize,
     /// For how many more objects no cache gets a quota.
     pub paused_for: u32,
-    /// How many more acquires may create without looking for a surplus.
-    pub spared_for: u8,
     /// The last handle is gone.
-    pub closed: bool,
+    pub is_closed: bool,
 }
 
-/// Settles the pool's loans as it unlocks.
-pub(super) struct Locked<'a>(MutexGuard<'a, State>);
+/// Tells the budgets and the lock-free paths what has changed, as it unlocks.
+pub(super) struct Locked<'a>(MutexGuard<'a, State>, &'a Central);
 
 impl Deref for Locked<'_> {
     type Target = State;
@@ -67,47 +77,71 @@ impl DerefMut for Locked<'_> {
 
 impl Drop for Locked<'_> {
     fn drop(&mut self) {
-        if !self.loans.is_empty() {
-            let (drawn, in_quotas, live) = (self.committed(), self.caches.quota(), self.live());
-            self.loans.settle(Credit { drawn, in_quotas }, live);
-        }
+        let (state, central) = (&mut *self.0, self.1);
+        state.memberships.settle(&state.stock);
+        state.stock.depot.shrink_to(state.live);
+        let in_depot = state.stock.depot.held();
+        let room = state.idle_bound().checked_sub(in_depot + Amount::new(1, 0));
+        let largest = Amount::bytes_of(central.object_size, state.limits.most_heap());
+        let too_many = room.map_or(0, |room| room.bytes.min(largest) + 1);
+        // `auto_trim` must see the large objects that do not fit, too.
+        let too_many = if state.limits.trims() {
+            u64::MAX
+        } else {
+            too_many
+        };
+        central.too_many_bytes.store(too_many, Relaxed);
+        central.is_depot_empty.store(in_depot.objects == 0, Relaxed);
+        central.has_trimmer.store(state.trimmer.is_some(), Relaxed);
     }
 }
 
 impl Central {
-    pub fn new(limits: Options) -> Self {
-        let mut state = State {
-            depot: Depot::new(),
-            caches: CacheSet::default(),
+    pub fn new(
+        mut stock: Stock,
+        object_size: usize,
+        limits: Options,
+        key: Option<KeyTerms>,
+    ) -> Self {
+        stock.set_largest(limits.largest_cached(0));
+        let state = State {
+            stock,
             counters: Stats::default(),
-            releases_under_lock: 0,
+            net_stored: 0,
+            acquired: 0,
+            live: 0,
             limits,
             clock: Clock::default(),
             semaphore: limits.max_live.map(Semaphore::new).map(Box::new),
-            loans: Loans::default(),
+            memberships: Memberships::new(key),
             trimmer: None,
-            newborn: 0,
             paused_for: 0,
-            spared_for: 0,
-            closed: false,
+            is_closed: false,
         };
-        state.caches.set_largest(limits.largest_cached(0));
         Self {
             state: Mutex::new(state),
+            population: Population::new(),
             has_max_live: limits.max_live.is_some(),
+            object_size,
+            newborn: AtomicUsize::new(0),
+            is_depot_empty: AtomicBool::new(true),
+            too_many_bytes: AtomicU64::new(u64::MAX),
+            has_trimmer: AtomicBool::new(false),
         }
     }
 
     pub(super) fn lock(&self) -> Locked<'_> {
-        Locked(self.state.lock())
+        let mut state = self.state.lock();
+        state.live = self.population.live();
+        Locked(state, self)
     }
 
-    /// Calls as many waiters as there are objects and slots, waking each with the lock released.
+    /// Wakes as many waiters as there are objects and slots, each with the lock released.
     pub(super) fn unlock_and_wake<'a>(&'a self, mut state: Locked<'a>, panics: &mut Panics) {
         loop {
-            let census = state.census();
+            let idle = state.stock.depot.len();
             let semaphore = state.semaphore.as_mut();
-            let Some(waiter) = semaphore.and_then(|semaphore| semaphore.call_next(census)) else {
+            let Some(waiter) = semaphore.and_then(|it| it.next_to_wake(idle)) else {
                 return;
             };
             drop(state);
@@ -120,77 +154,86 @@ impl Central {
         self.lock().limits
     }
 
+    /// Counts in the thread's cache, which needs no lock.
+    #[inline]
+    pub fn count(&self, own: Option<&Cache>, event: Event) {
+        match own {
+            Some(own) => own.count(event),
+            None => self.lock().counters.count(event, 1),
+        }
+    }
+
     pub fn stats(&self) -> Stats {
-        self.lock().snapshot()
+        let mut state = self.lock();
+        let mut stats = state.counters;
+        let pushes = state.stock.add_counts_to(&mut stats);
+        let idle = state.stock.idle();
+        // A pop counts nothing: what has become idle and is no longer there was acquired. The pushes were read first,
+        // so a snapshot that races with the owners can only be too low. It then keeps the last figure.
+        let stored = state.net_stored.wrapping_add(pushes) as i64;
+        let reused = (stored - idle.objects as i64).max(0) as u64;
+        state.acquired = state.acquired.max(stats.misses + reused);
+        let live =
+            (stats.created + stats.attached).saturating_sub(stats.destroyed + stats.detached);
+        Stats {
+            acquired: state.acquired,
+            idle: live.min(idle.objects as u64),
+            idle_bytes: idle.bytes,
+            in_use: live.saturating_sub(idle.objects as u64),
+            peak: self.population.peak(),
+            ..stats
+        }
     }
 }
 
 impl State {
-    pub fn snapshot(&mut self) -> Stats {
-        let (pushes, cached) = self.caches.pushes_and_len();
-        let idle = (self.depot.len() + cached).min(self.live());
-        let in_use = (self.live() - idle) as u64;
-        // A pop counts nothing, so the acquires follow from the rest.
-        let released = self.releases_under_lock + pushes;
-        let counters = &mut self.counters;
-        let acquired = (released + in_use + counters.detached).saturating_sub(counters.attached);
-        // A snapshot that races with the owners can be too low, and a counter must not fall.
-        counters.acquired = counters.acquired.max(acquired);
-        counters.released = counters.released.max(released);
-        Stats {
-            idle: idle as u64,
-            idle_bytes: self.idle().bytes,
-            in_use,
-            ..self.counters
-        }
-    }
-
-    pub fn live(&self) -> usize {
-        self.counters.live()
-    }
-
-    /// Exact unless a cache's owner is at work.
-    pub fn idle(&self) -> Amount {
-        self.depot.held() + self.caches.held()
-    }
-
     pub fn above_min_idle(&self) -> usize {
-        self.idle().objects.saturating_sub(self.limits.min_idle)
-    }
-
-    /// How much of the idle bound is used or promised.
-    pub fn committed(&self) -> Amount {
-        self.depot.held() + self.caches.quota()
+        let idle = self.stock.idle().objects;
+        idle.saturating_sub(self.limits.min_idle)
     }
 
     pub fn idle_bound(&self) -> Amount {
-        if self.closed {
+        if self.is_closed {
             Amount::ZERO
         } else {
             self.limits.idle_bound()
         }
     }
 
-    /// As a waiter sees it, for whom all idle objects are in the depot.
-    pub fn census(&self) -> Census {
-        Census {
-            idle: self.depot.len(),
-            live: self.live(),
-        }
-    }
-
     pub fn sizing(&self) -> Sizing {
         Sizing {
-            caches: self.caches.len(),
-            live: self.live(),
+            caches: self.stock.caches(),
+            live: self.live,
             idle_bound: self.idle_bound(),
-            exhaustive: self.semaphore.is_some(),
+            has_max_live: self.semaphore.is_some(),
         }
     }
 
     pub fn watches_releases(&self) -> bool {
-        self.semaphore
-            .as_deref()
-            .is_some_and(Semaphore::watches_releases)
+        let semaphore = self.semaphore.as_deref();
+        semaphore.is_some_and(Semaphore::watches_releases)
+    }
+
+    /// Whether a cache may get a quota now.
+    pub fn may_cache(&self) -> bool {
+        self.paused_for == 0 && !self.watches_releases() && !self.memberships.is_paused()
+    }
+
+    /// For each object that is taken or stored under the lock.
+    pub fn note_use(&mut self) {
+        self.paused_for = self.paused_for.saturating_sub(1);
+        self.memberships.note_use();
+    }
+
+    /// Moves all idle objects to the depot. Returns whether that needed a barrier.
+    pub fn steal(&mut self, earlier: Option<&ClosedGates>) -> bool {
+        table::with_cache(self.stock.pool(), |own| self.stock.steal(own, earlier))
+    }
+
+    /// The same for an acquire or a release, which may need it again and again.
+    pub fn steal_and_pause(&mut self) {
+        if self.steal(None) {
+            self.paused_for = PAUSE;
+        }
     }
 }

@@ -7,11 +7,14 @@ use std::ptr::NonNull;
 #[cfg(feature = "track")]
 use super::site::Site;
 use crate::engine::sys::sync::AtomicUsize;
-use crate::engine::sys::unwind::Panics;
+
+/// A pool's address. No two live pools have the same, even in two copies of this crate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PoolId(pub usize);
 
 pub struct Header {
-    /// The object's pool, which starts with its vtable.
-    pool: NonNull<Vtable>,
+    /// The object's pool. This layer does not know its type.
+    pool: NonNull<()>,
     word: UnsafeCell<Word>,
     #[cfg(feature = "track")]
     pub site: Site,
@@ -20,38 +23,15 @@ pub struct Header {
 #[cfg(not(any(feature = "track", pool_core_loom)))]
 const _: () = assert!(size_of::<Header>() == 2 * size_of::<usize>());
 
-/// Belongs to whatever holds the node: a list, or the clones of a shared guard.
+/// Belongs to whatever holds the node: a list, a guard, or the clones of a shared guard.
 pub(super) union Word {
     pub next: Option<NonNull<Header>>,
+    pub acquired_in_panic: usize,
     pub clones: ManuallyDrop<AtomicUsize>,
 }
 
-/// The code that knows a node's type. Each function takes only nodes of the pool that starts with this vtable.
-#[derive(Clone, Copy)]
-pub struct Vtable {
-    /// The whole of an ordinary release.
-    pub release: unsafe fn(Node),
-    /// Never unwinds, and does not count its own depth.
-    pub dispose: unsafe fn(Node, Disposal, &mut Panics),
-}
-
-/// What is to become of an object that has left its guard.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Disposal {
-    /// Hooks, reset and limits.
-    Recycle,
-    /// `on_release`, then destruction.
-    Discard,
-    /// Destruction alone: it may be half-updated.
-    Destroy,
-}
-
-impl Disposal {
-    pub const ALL: [Self; 3] = [Self::Recycle, Self::Discard, Self::Destroy];
-}
-
 impl Header {
-    pub fn new(pool: NonNull<Vtable>) -> Self {
+    pub fn new(pool: NonNull<()>) -> Self {
         Self {
             pool,
             word: UnsafeCell::new(Word { next: None }),
@@ -59,13 +39,6 @@ impl Header {
             site: Site::default(),
         }
     }
-}
-
-/// A node with its type, which a push that fails can give back.
-pub trait OwnsNode {
-    fn node(&self) -> &Node;
-
-    fn into_node(self) -> Node;
 }
 
 /// The one owner of a block, whatever the type of its value. Dropping it leaks the block.
@@ -77,8 +50,8 @@ pub struct Node(NonNull<Header>);
 impl Node {
     /// # Safety
     ///
-    /// The pointer is to a live block that keeps its pool alive, and whose value may be used on this thread. No other
-    /// `Node` for the block is used again.
+    /// The pointer is to a live block that `typed::object::allocate` made, and whose value may be used on this thread.
+    /// No other `Node` for the block is used again.
     #[inline(always)]
     pub unsafe fn from_raw(header: NonNull<Header>) -> Self {
         Self(header)
@@ -100,9 +73,15 @@ impl Node {
         unsafe { self.0.as_ref() }
     }
 
+    /// The pool stays allocated for as long as the block does.
     #[inline(always)]
-    pub fn pool(&self) -> NonNull<Vtable> {
+    pub fn pool(&self) -> NonNull<()> {
         self.header().pool
+    }
+
+    #[inline(always)]
+    pub fn pool_id(&self) -> PoolId {
+        PoolId(self.pool().addr().get())
     }
 
     #[inline(always)]
@@ -110,25 +89,15 @@ impl Node {
         self.header().word.get()
     }
 
+    /// Notes whether the thread was already panicking when a guard got this node.
     #[inline(always)]
-    fn vtable(&self) -> &Vtable {
-        // SAFETY: the block keeps its pool alive, and a vtable never changes.
-        unsafe { self.pool().as_ref() }
+    pub fn set_acquired_in_panic(&mut self, is_panicking: bool) {
+        // SAFETY: the node is ours, so its word is too.
+        unsafe { (*self.word()).acquired_in_panic = is_panicking.into() };
     }
 
-    /// Calls the vtable's `release`, or `instead` if there is one.
-    #[inline(always)]
-    pub fn release(self, instead: Option<fn(Self)>) {
-        let routine = match instead {
-            Some(routine) => routine,
-            None => self.vtable().release,
-        };
-        // SAFETY: the routine is safe, or is of this node's pool.
-        unsafe { routine(self) }
-    }
-
-    pub fn dispose(self, disposal: Disposal, panics: &mut Panics) {
-        // SAFETY: the routine is of this node's pool.
-        unsafe { (self.vtable().dispose)(self, disposal, panics) }
+    pub fn was_acquired_in_panic(&self) -> bool {
+        // SAFETY: the node is ours, so its word is too. Each kind of word has initialised at least these bytes.
+        unsafe { (*self.word()).acquired_in_panic == 1 }
     }
 }

@@ -2,9 +2,9 @@
 
 pub mod amount;
 pub(super) mod clock;
-pub mod ledger;
 pub mod options;
 pub(super) mod quota;
+pub mod recency;
 pub(super) mod semaphore;
 pub mod stats;
 pub(super) mod trim;

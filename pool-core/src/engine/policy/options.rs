@@ -36,9 +36,9 @@ impl Options {
         limits.min().unwrap_or(usize::MAX)
     }
 
-    pub(in crate::engine) fn allows_object(&self, heap_bytes: usize) -> bool {
-        self.max_object_bytes
-            .is_none_or(|limit| heap_bytes <= limit)
+    /// The most heap that an idle object may have.
+    pub(in crate::engine) fn most_heap(&self) -> usize {
+        self.max_object_bytes.unwrap_or(usize::MAX)
     }
 
     pub(in crate::engine) fn most_in_one_tick(&self) -> usize {

@@ -74,8 +74,41 @@ impl Stats {
         )
     }
 
-    /// Objects idle or in use. It needs neither of those fields, which a pool fills in only for a snapshot.
-    pub(in crate::engine) fn live(&self) -> usize {
-        (self.created + self.attached - self.destroyed - self.detached) as usize
+    pub(in crate::engine) fn count(&mut self, event: Event, times: u64) {
+        match event {
+            Event::Missed => {
+                (self.created, self.misses) = (self.created + times, self.misses + times)
+            }
+            Event::Detached => self.detached += times,
+            Event::Rejected => self.rejected += times,
+            Event::Trimmed => self.trimmed += times,
+            Event::Discarded => {}
+        }
+        if matches!(event, Event::Discarded | Event::Rejected | Event::Trimmed) {
+            (self.released, self.destroyed) = (self.released + times, self.destroyed + times);
+        }
     }
+}
+
+/// What a thread can count with no lock. The last three are releases that destroy their object.
+#[derive(Clone, Copy)]
+pub enum Event {
+    /// An acquire created an object.
+    Missed,
+    Detached,
+    /// By request, or by a panic.
+    Discarded,
+    /// By a limit or by `keep_if`.
+    Rejected,
+    Trimmed,
+}
+
+impl Event {
+    pub const ALL: [Self; 5] = [
+        Self::Missed,
+        Self::Detached,
+        Self::Discarded,
+        Self::Rejected,
+        Self::Trimmed,
+    ];
 }

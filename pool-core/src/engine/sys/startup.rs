@@ -45,3 +45,6 @@ by_target! {
 }
 
 pub use __at_startup as at_startup;
+
+// Registering for the barrier takes microseconds while a program has one thread, and milliseconds once it has more.
+__at_startup!({ crate::engine::sys::barrier::prepare() });

@@ -4,17 +4,17 @@ use std::sync::PoisonError;
 
 #[cfg(pool_core_loom)]
 pub use loom::{
-    cell::{Cell, UnsafeCell},
+    cell::Cell,
     sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize, fence},
     sync::{Mutex as RawMutex, MutexGuard},
-    thread::{Thread, current, park, yield_now},
+    thread::{Thread, current, park},
 };
 #[cfg(not(pool_core_loom))]
 pub use std::{
     cell::Cell,
     sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize, fence},
     sync::{Mutex as RawMutex, MutexGuard},
-    thread::{Thread, current, park, yield_now},
+    thread::{Thread, current, park},
 };
 
 /// False on bare WebAssembly, which has no clock to time a wait by, and no other thread to end one.
@@ -33,24 +33,25 @@ impl<T> Mutex<T> {
     }
 }
 
-/// `std`'s cell, with the interface of loom's.
-#[cfg(not(pool_core_loom))]
-pub struct UnsafeCell<T>(std::cell::UnsafeCell<T>);
+/// Waits for another thread, first by spinning and then by sleeping. Yielding would not do: a real-time thread yields
+/// only to its equals, and so would keep an ordinary thread on its core from ever finishing.
+#[derive(Default)]
+pub struct Backoff(u32);
 
-#[cfg(not(pool_core_loom))]
-impl<T> UnsafeCell<T> {
-    pub const fn new(value: T) -> Self {
-        Self(std::cell::UnsafeCell::new(value))
-    }
+impl Backoff {
+    /// About two microseconds, in which a thread that is running finishes many times over.
+    const SPINS: u32 = 100;
 
-    #[inline(always)]
-    pub fn with<R>(&self, access: impl FnOnce(*const T) -> R) -> R {
-        access(self.0.get())
-    }
-
-    #[inline(always)]
-    pub fn with_mut<R>(&self, access: impl FnOnce(*mut T) -> R) -> R {
-        access(self.0.get())
+    pub fn wait(&mut self) {
+        self.0 += 1;
+        #[cfg(pool_core_loom)]
+        return loom::thread::yield_now();
+        #[allow(unreachable_code, reason = "loom has its own way")]
+        if self.0 <= Self::SPINS {
+            std::hint::spin_loop();
+        } else {
+            std::thread::sleep(std::time::Duration::from_micros(50));
+        }
     }
 }
 

@@ -1,35 +1,37 @@
 //! A map with one value of each type, for a `static`. A look-up takes no lock.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::hash::{Hash, Hasher};
-use std::ptr;
-use std::sync::atomic::AtomicPtr;
-use std::sync::atomic::Ordering::{AcqRel, Acquire};
+use std::sync::OnceLock;
 
-/// More buckets make shorter chains, and cost 8 bytes each, once in a program.
-const BUCKETS: usize = 512;
+/// More buckets make shorter chains, and cost 48 bytes each, once in a program.
+const BUCKETS: usize = 256;
 
-pub struct TypeMap {
-    buckets: [AtomicPtr<Link>; BUCKETS],
-}
+pub struct TypeMap([OnceLock<Entry>; BUCKETS]);
 
-/// The start of an `Entry<V>` that is never freed.
-struct Link {
-    /// That of `V`.
+struct Entry {
+    /// That of the value. Asking the value for it would be a call.
     type_id: TypeId,
-    next: AtomicPtr<Link>,
-}
-
-#[repr(C)]
-struct Entry<V> {
-    link: Link,
-    value: V,
+    value: &'static (dyn Any + Sync),
+    next: &'static OnceLock<Entry>,
 }
 
 impl TypeMap {
     pub const fn new() -> Self {
-        Self {
-            buckets: [const { AtomicPtr::new(ptr::null_mut()) }; BUCKETS],
+        Self([const { OnceLock::new() }; BUCKETS])
+    }
+
+    /// The value of type `V`, or the empty end of its chain.
+    #[inline]
+    fn search<V: Sync + 'static>(&self) -> Result<&'static V, &OnceLock<Entry>> {
+        let mut link = &self.0[type_hash::<V>() % BUCKETS];
+        loop {
+            let entry = link.get().ok_or(link)?;
+            if entry.type_id == TypeId::of::<V>() {
+                // SAFETY: `insert` stored the id of the value's type.
+                return Ok(unsafe { &*std::ptr::from_ref(entry.value).cast() });
+            }
+            link = entry.next;
         }
     }
 
@@ -40,45 +42,16 @@ impl TypeMap {
 
     /// Returns the map's value of this type, and drops `value` if there was one already.
     pub fn insert<V: Sync + 'static>(&self, value: V) -> &'static V {
-        let link = Link {
-            type_id: TypeId::of::<V>(),
-            next: AtomicPtr::default(),
-        };
-        let entry = Box::into_raw(Box::new(Entry { link, value }));
+        let mut value = Some(value);
         loop {
             match self.search() {
-                Ok(earlier) => {
-                    // SAFETY: the entry was not published, so it is still ours.
-                    drop(unsafe { Box::from_raw(entry) });
-                    return earlier;
-                }
-                Err(end) => {
-                    if end
-                        .compare_exchange(ptr::null_mut(), entry.cast(), AcqRel, Acquire)
-                        .is_ok()
-                    {
-                        // SAFETY: a published entry is never changed or freed.
-                        return unsafe { &(*entry).value };
-                    }
-                }
-            }
-        }
-    }
-
-    /// The value, or the null pointer at the end of its chain.
-    #[inline]
-    fn search<V: Sync + 'static>(&self) -> Result<&'static V, &AtomicPtr<Link>> {
-        let type_id = TypeId::of::<V>();
-        let mut place = &self.buckets[type_hash::<V>() % BUCKETS];
-        loop {
-            let pointer = place.load(Acquire);
-            // SAFETY: the pointer is null, or leads to a published entry.
-            let link = unsafe { pointer.as_ref() }.ok_or(place)?;
-            if link.type_id == type_id {
-                // SAFETY: the id shows that the entry is an `Entry<V>`, and the pointer was made from all of it.
-                return Ok(unsafe { &(*pointer.cast::<Entry<V>>()).value });
-            }
-            place = &link.next;
+                Ok(found) => return found,
+                Err(end) => end.get_or_init(|| Entry {
+                    type_id: TypeId::of::<V>(),
+                    value: Box::leak(Box::new(value.take().expect("it is stored once"))),
+                    next: Box::leak(Box::default()),
+                }),
+            };
         }
     }
 }
@@ -96,9 +69,9 @@ struct Bits(u64);
 impl Hasher for Bits {
     #[inline]
     fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes
-            .iter()
-            .fold(self.0, |bits, &byte| bits.rotate_left(8) ^ u64::from(byte));
+        for &byte in bytes {
+            self.0 = self.0.rotate_left(8) ^ u64::from(byte);
+        }
     }
 
     #[inline]

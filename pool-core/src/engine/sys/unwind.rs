@@ -7,20 +7,28 @@ pub type Payload = Box<dyn Any + Send>;
 
 /// Holds the first panic of a job until the job is done.
 #[derive(Default)]
-#[must_use = "`resume` passes the panic on"]
 pub struct Panics(Option<Payload>);
 
 impl Panics {
     /// Does a job, and then passes on the first panic that it caught.
+    #[inline]
     pub fn finish<R>(job: impl FnOnce(&mut Self) -> R) -> R {
         let mut panics = Self::default();
         let result = job(&mut panics);
-        panics.resume();
+        if let Some(payload) = panics.0 {
+            resume(payload);
+        }
         result
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_none()
+    /// Does a job, and ends the panics that it caught. The panic hook has reported them.
+    pub fn ignore<R>(job: impl FnOnce(&mut Self) -> R) -> R {
+        let mut panics = Self::default();
+        let result = job(&mut panics);
+        if let Some(payload) = panics.0 {
+            discard(payload);
+        }
+        result
     }
 
     /// `None` if `work` panicked.
@@ -38,24 +46,9 @@ impl Panics {
             Some(_) => discard(payload),
         }
     }
-
-    /// Passes the panic on, unless the thread is unwinding already: that could abort the process. The panic hook has
-    /// reported it either way.
-    #[inline]
-    pub fn resume(self) {
-        if let Some(payload) = self.0 {
-            resume(payload);
-        }
-    }
-
-    /// Ends the panic here.
-    pub fn dismiss(self) {
-        if let Some(payload) = self.0 {
-            discard(payload);
-        }
-    }
 }
 
+/// A thread that is unwinding already passes nothing on, as that could abort the process.
 #[cold]
 fn resume(payload: Payload) {
     if std::thread::panicking() {

@@ -1,58 +1,109 @@
 //! The state that a pool's handles and objects share.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::marker::PhantomData;
+use std::ptr::NonNull;
+use std::sync::{Arc, OnceLock, Weak};
 
-use super::hooks::Hooks;
-use crate::engine::central::caller::Caller;
+use crate::engine::cache::stack::ExitHook;
+use crate::engine::central::population::Population;
 use crate::engine::central::state::Central;
-use crate::engine::local::table::{self, Directory};
-use crate::engine::node::header::Vtable;
+use crate::engine::local::favourites::Favourite;
+use crate::engine::local::table;
+use crate::engine::node::header::{Header, Node, PoolId};
 #[cfg(feature = "track")]
 use crate::engine::node::site::Sites;
-use crate::engine::sys::sync::AtomicUsize;
+use crate::engine::sys::sync::{AtomicUsize, Mutex};
+use crate::engine::sys::unwind::Panics;
 
-/// One pool. Its handles and its objects each hold a count on it, so it has no object left when it is dropped.
-#[repr(C)]
-pub struct Core<T> {
-    /// First, where a node that does not know `T` finds it.
-    pub vtable: Vtable,
-    /// Its `release` is what the first vtable's goes on to, if the pool has an `on_release`.
-    pub after_on_release: Vtable,
-    pub directory: Directory,
-    /// Never changed, as the vtables were chosen for them.
-    pub hooks: Hooks<T>,
-    pub name: Cow<'static, str>,
-    pub can_measure: bool,
-    /// Whether the factory is the user's, and not the type's own `Fresh::fresh`.
-    pub has_users_factory: bool,
-    pub on_close: OnceLock<fn(usize)>,
-    pub handles: AtomicUsize,
-    /// Holds only nodes of this pool, and so do its caches: a release finds the pool from the node, and an acquire
-    /// offers only a node that it has just made.
-    pub central: Central,
-    #[cfg(feature = "track")]
-    pub sites: Sites,
+/// The user's code for one pool, without its type. Each method panics if it is given an object of another pool.
+pub trait UserCode {
+    /// Runs the factory.
+    fn create(&self, core: &Core) -> Node;
+
+    /// The first reset of an object. Returns its heap bytes.
+    fn reset_new(&self, value: Value<'_>, is_from_user: bool) -> usize;
+
+    /// Runs `validate` if the object `was_idle`. Unless that refuses it, runs `on_acquire` and returns true.
+    fn check_out(&self, value: Value<'_>, was_idle: bool) -> bool;
+
+    /// Runs `on_release`. If the object `may_stay`, also runs `keep_if` and the reset. Returns the object's heap bytes,
+    /// if it can be used again.
+    fn check_in(&self, value: Value<'_>, may_stay: bool) -> Option<usize>;
+
+    /// Runs `on_destroy`, drops the value and frees its block, whichever of them panics. Never unwinds.
+    fn destroy(&self, node: Node, panics: &mut Panics);
 }
 
-const _: () = assert!(std::mem::offset_of!(Core<()>, vtable) == 0);
+/// An exclusive borrow of an object's value.
+pub struct Value<'a> {
+    pub(super) header: NonNull<Header>,
+    pub(super) core: &'a Core,
+    node: PhantomData<&'a mut Node>,
+}
 
-// SAFETY: what is not `Send` and `Sync` by itself is the nodes, the caches and the directory's `Weak`. A node owns a
-// `T`, which is moved between threads and never shared. `cache::stack` gives a cache to one thread at a time. The `Weak`
-// is to this value.
-unsafe impl<T: Send> Send for Core<T> {}
-// SAFETY: as for `Send`.
-unsafe impl<T: Send> Sync for Core<T> {}
+/// One pool. Only [`Blueprint::build`](super::blueprint::Blueprint::build) makes one.
+///
+/// It is neither `Send` nor `Sync`, since its objects may not be. A `Handle<T>` knows whether they are.
+///
+/// Fields that are seldom written lie on both sides of those that the warm path reads. They keep the `Arc`'s counts and
+/// the lock off that cache line, with no padding.
+#[repr(C)]
+pub struct Core {
+    pub name: Cow<'static, str>,
+    pub on_close: OnceLock<fn(usize)>,
+    /// Keeps the pool allocated until it is closed and its last object is gone, which `central.population` tells. So an
+    /// object needs no reference count of its own.
+    pub keep_alive: Mutex<Option<Arc<Core>>>,
+    /// All of an ordinary release. It takes only this pool's nodes.
+    pub release: unsafe fn(Node),
+    pub code: Box<dyn UserCode>,
+    pub has_acquire_hooks: bool,
+    /// Whether the factory is the user's, and not the type's own `Fresh::fresh`.
+    pub has_users_factory: bool,
+    pub can_measure: bool,
+    pub favourite: Favourite,
+    /// Counts the objects of all pools in the group that this one is in.
+    pub group: Option<Arc<Population>>,
+    pub this: Weak<Core>,
+    /// The same. It is made with the pool, so it does not point into a plug-in that only uses the pool.
+    pub exit_hook: Weak<dyn ExitHook>,
+    pub handles: AtomicUsize,
+    #[cfg(feature = "track")]
+    pub sites: Sites,
+    pub central: Central,
+}
 
-impl<T> Core<T> {
-    /// Unique among the pools that have a handle, weak or not.
-    pub fn id(&self) -> usize {
-        std::ptr::from_ref(self).addr()
+impl Core {
+    #[inline(always)]
+    pub fn id(&self) -> PoolId {
+        PoolId(std::ptr::from_ref(self).addr())
     }
 
-    pub fn as_caller<R>(&self, work: impl FnOnce(Caller<'_>) -> R) -> R {
-        let thread = table::thread_key();
-        let lookup = self.directory.lookup();
-        lookup.with_cache(|cache| work(Caller { cache, thread }))
+    /// The node's pool. The borrow keeps the node from being given away, after which another thread could end the pool.
+    #[inline(always)]
+    pub fn of(node: &Node) -> &Self {
+        // SAFETY: `object::allocate` gave the node a pointer to its pool, and a hold that keeps the pool allocated.
+        unsafe { node.pool().cast().as_ref() }
+    }
+
+    /// The node's pool, and its value for that pool's [`UserCode`].
+    #[inline(always)]
+    pub fn open(node: &mut Node) -> (&dyn UserCode, Value<'_>) {
+        let (header, core) = (node.as_ptr(), Self::of(node));
+        let node = PhantomData;
+        (&*core.code, Value { header, core, node })
+    }
+
+    /// A reference that lasts after the caller's handle or object has gone.
+    pub fn share(&self) -> Arc<Self> {
+        self.this.upgrade().expect("the pool is borrowed")
+    }
+}
+
+impl Drop for Core {
+    fn drop(&mut self) {
+        self.central.end_caches();
+        table::sweep_when_due();
     }
 }

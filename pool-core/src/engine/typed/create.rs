@@ -1,68 +1,74 @@
 //! Making new objects.
 
-use std::convert::Infallible;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use super::handle::Handle;
-use super::object::Object;
-use crate::engine::central::population::Verdict;
-use crate::engine::central::state::Central;
-use crate::engine::node::header::OwnsNode;
+use super::core::Core;
+use super::object;
+use crate::engine::cache::stack::Cache;
+use crate::engine::central::storing::Origin;
+use crate::engine::node::header::Node;
 use crate::engine::sys::unwind::Panics;
 
-impl<T: 'static> Handle<T> {
-    /// Creates up to `count` idle objects, and returns how many.
-    pub fn add(&self, count: usize) -> usize {
-        let (core, size) = (&*self.core, size_of::<T>());
-        Panics::finish(|panics| core.prepare_cache(panics));
-        let reserve = || core.as_caller(|caller| core.central.reserve_for_stock(caller, size));
-        let add_one = || {
-            let Ok((object, heap_bytes)) =
-                self.create(|| self.run_factory(), core.has_users_factory);
-            let verdict = Verdict::Keep { size, heap_bytes };
-            Panics::finish(|panics| core.offer(object.into_node(), verdict, true, panics))
-        };
-        (0..count).take_while(|_| reserve() && add_one()).count()
-    }
+/// The right to create one object. Dropping it frees the `max_live` slot that was taken for that.
+pub struct Reservation<'a>(pub &'a Core);
 
-    pub(super) fn run_factory(&self) -> Result<Object<T>, Infallible> {
-        Ok(Object::new(&self.core, &self.core.hooks.create))
-    }
-
-    /// Makes, resets and measures an object for a reserved slot. An error or a panic ends the reservation.
-    pub(super) fn create<E>(
-        &self,
-        make: impl FnOnce() -> Result<Object<T>, E>,
-        is_from_user: bool,
-    ) -> Result<(Object<T>, usize), E> {
-        let reservation = Reservation(&self.core.central);
-        let mut object = make()?;
-        std::mem::forget(reservation);
-
-        let hooks = &self.core.hooks;
-        let prepare = AssertUnwindSafe(|| {
-            hooks.reset.reset_new(object.parts().1, is_from_user);
-            hooks.heap_bytes(&*hooks.reset, object.parts().1)
-        });
-        match catch_unwind(prepare) {
-            Ok(heap_bytes) => Ok((object, heap_bytes)),
+impl Reservation<'_> {
+    /// Passes the slot on to a new object, and gives that its first reset. Returns it with its heap bytes.
+    #[inline]
+    pub fn fill(self, mut node: Node, is_from_user: bool) -> (Node, usize) {
+        let central = &self.0.central;
+        std::mem::forget(self);
+        let (code, value) = Core::open(&mut node);
+        match catch_unwind(AssertUnwindSafe(|| code.reset_new(value, is_from_user))) {
+            Ok(heap_bytes) => {
+                central.note_newborn(heap_bytes);
+                (node, heap_bytes)
+            }
             Err(payload) => {
-                let mut later = Panics::default();
-                self.core
-                    .offer(object.into_node(), Verdict::Discarded, true, &mut later);
-                later.dismiss();
+                central.count_stillborn();
+                Panics::ignore(|panics| object::destroy(node, true, panics));
                 resume_unwind(payload)
             }
         }
     }
-}
 
-struct Reservation<'a>(&'a Central);
+    /// The same with the pool's own factory.
+    #[inline]
+    pub fn run_factory(self) -> (Node, usize) {
+        let core = self.0;
+        let node = core.code.create(core);
+        self.fill(node, core.has_users_factory)
+    }
+}
 
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        let mut later = Panics::default();
-        self.0.cancel_creation(&mut later);
-        later.dismiss();
+        Panics::ignore(|panics| self.0.central.free_slot(panics));
+    }
+}
+
+impl Core {
+    /// Creates up to `count` idle objects, and returns how many.
+    pub fn add(&self, count: usize) -> usize {
+        let own = Panics::finish(|panics| self.own_cache(panics));
+        let own = own.as_deref().map(|cache| &**cache);
+        let added = (0..count).take_while(|_| self.add_one(own)).count();
+        own.inspect(|own| self.central.finish_stocking(own));
+        added
+    }
+
+    fn add_one(&self, own: Option<&Cache>) -> bool {
+        if !self.central.reserve_for_stocking(own) {
+            return false;
+        }
+        let (node, heap_bytes) = Reservation(self).run_factory();
+        Panics::finish(|panics| {
+            let Err((node, _)) = self.store(own, node, heap_bytes, Origin::Stocking, panics) else {
+                return true;
+            };
+            self.central.count_stillborn();
+            object::destroy(node, true, panics);
+            false
+        })
     }
 }

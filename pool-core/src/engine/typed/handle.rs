@@ -1,134 +1,197 @@
 //! The counted handle that keeps a pool open.
 
+use std::marker::PhantomData;
+use std::ops::Deref;
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use super::core::Core;
-use crate::engine::central::caller::Caller;
+use super::destroy::destroy_evicted;
+use super::member::SendCore;
+use super::object::Hold;
+use crate::engine::central::budget::{Budget, Charge, Victims};
 use crate::engine::central::eviction::Evicted;
-use crate::engine::central::orders::Order;
-use crate::engine::central::state::Central;
 use crate::engine::policy::options::Options;
 use crate::engine::policy::stats::Stats;
-use crate::engine::policy::wait_queue::WaitKey;
+use crate::engine::policy::wait_queue::Ticket;
 use crate::engine::sys::process;
 use crate::engine::sys::unwind::Panics;
 
-/// The way to a pool's objects. When the last one is dropped, the pool closes.
+/// The way to a pool whose objects are of type `T`. When the last one is dropped, the pool closes.
 pub struct Handle<T> {
-    /// Counted in its `handles`.
-    pub(super) core: Arc<Core<T>>,
+    raw: RawHandle,
+    /// Invariant, as objects go both into the pool and out of it.
+    objects: PhantomData<*mut T>,
 }
 
+// SAFETY: what is not `Send` and `Sync` in a pool is its nodes, its caches and its references to itself. A node owns a
+// `T`, which is moved between threads and never shared. The pool uses only the shared part of another thread's cache.
+// Its closures are `Send` and `Sync`.
+unsafe impl<T: Send> Send for Handle<T> {}
+// SAFETY: as for `Send`.
+unsafe impl<T: Send> Sync for Handle<T> {}
+
 impl<T> Handle<T> {
-    /// `None` if the pool has closed.
-    pub(super) fn of(core: Arc<Core<T>>) -> Option<Self> {
-        let one_more = |handles| (handles > 0).then_some(handles + 1);
-        core.handles.fetch_update(Relaxed, Relaxed, one_more).ok()?;
-        Some(Self { core })
-    }
-
-    pub fn name(&self) -> &str {
-        &self.core.name
-    }
-
-    pub fn id(&self) -> usize {
-        self.core.id()
-    }
-
-    pub fn stats(&self) -> Stats {
-        self.core.central.stats()
-    }
-
-    pub fn limits(&self) -> Options {
-        self.core.central.limits()
-    }
-
-    pub fn can_measure(&self) -> bool {
-        self.core.can_measure
-    }
-
-    pub fn remove(&self, count: usize) -> usize {
-        self.evict(|central, caller| central.remove(caller, count))
-    }
-
-    /// Destroys no more than `most`.
-    pub fn tick(&self, elapsed: Duration, most: usize) -> usize {
-        self.evict(|central, caller| central.tick(caller, elapsed, most))
-    }
-
-    /// Ticks with the real time since the last call, for a reaper that has run since `started`.
-    pub fn reap(&self, started: Instant, most: usize) -> usize {
-        self.evict(|central, caller| central.reap(caller, started, most))
-    }
-
-    pub fn set_limits(&self, change: impl FnOnce(&mut Options)) {
-        self.evict(|central, caller| central.set_limits(caller, change));
-    }
-
-    pub fn obey(&self, order: Order<'_>) -> usize {
-        self.evict(|central, caller| central.obey(caller, order))
-    }
-
-    pub fn leave_queue(&self, key: WaitKey) {
-        self.core.central.leave_queue(key);
-    }
-
-    /// Has `callback` called with the pool's id when it closes. Only the first call counts.
-    pub fn on_close(&self, callback: fn(usize)) {
-        let _ = self.core.on_close.set(callback);
+    /// # Safety
+    ///
+    /// The pool's objects are of type `T`, and its `handles` count this one.
+    pub(super) unsafe fn from_core(core: Arc<Core>) -> Self {
+        Self {
+            raw: RawHandle(core),
+            objects: PhantomData,
+        }
     }
 
     pub fn downgrade(&self) -> WeakHandle<T> {
-        WeakHandle(Arc::downgrade(&self.core))
+        WeakHandle(self.core().this.clone(), PhantomData)
     }
 
-    #[cfg(feature = "track")]
-    pub fn sites(
-        &self,
-    ) -> impl Iterator<Item = (&'static std::panic::Location<'static>, u64)> + use<T> {
-        self.core.sites.counts().into_iter()
+    /// Joins the budget if that has a bound, and leaves it if not. What is idle already is charged to it.
+    pub fn follow(&self, budget: &Arc<Budget>)
+    where
+        T: Send,
+    {
+        // SAFETY: the objects are `Send`.
+        let member = unsafe { SendCore::new(self.core()) };
+        self.core().central.follow(budget, Box::new(member));
     }
+}
 
-    /// Destroys what `choose` evicts, and returns how many objects that was.
-    fn evict(&self, choose: impl FnOnce(&Central, Caller<'_>) -> Evicted) -> usize {
-        let evicted = self
-            .core
-            .as_caller(|caller| choose(&self.core.central, caller));
-        Panics::finish(|panics| self.core.destroy(evicted, panics))
+impl<T> Deref for Handle<T> {
+    type Target = RawHandle;
+
+    #[inline(always)]
+    fn deref(&self) -> &RawHandle {
+        &self.raw
     }
 }
 
 impl<T> Clone for Handle<T> {
     fn clone(&self) -> Self {
         // The `Arc` aborts before its count overflows, and that count is the larger.
-        let core = Arc::clone(&self.core);
+        let core = Arc::clone(&self.raw.0);
         core.handles.fetch_add(1, Relaxed);
-        Self { core }
-    }
-}
-
-impl<T> Drop for Handle<T> {
-    fn drop(&mut self) {
-        if self.core.handles.fetch_sub(1, AcqRel) != 1 {
-            return;
-        }
-        if process::is_exiting() {
-            return std::mem::forget(Arc::clone(&self.core));
-        }
-        if let Some(callback) = self.core.on_close.get() {
-            callback(self.id());
-        }
-        self.evict(Central::close);
+        // SAFETY: it is the same pool, and has counted the new handle.
+        unsafe { Self::from_core(core) }
     }
 }
 
 /// Does not keep the pool open.
-pub struct WeakHandle<T>(Weak<Core<T>>);
+pub struct WeakHandle<T>(Weak<Core>, PhantomData<Handle<T>>);
+
+// SAFETY: as for `Handle`, which is all that this can become.
+unsafe impl<T: Send> Send for WeakHandle<T> {}
+// SAFETY: as for `Send`.
+unsafe impl<T: Send> Sync for WeakHandle<T> {}
 
 impl<T> WeakHandle<T> {
+    /// `None` if the pool has closed.
     pub fn upgrade(&self) -> Option<Handle<T>> {
-        Handle::of(self.0.upgrade()?)
+        let core = self.0.upgrade()?;
+        let one_more = |handles| (handles > 0).then_some(handles + 1);
+        core.handles.fetch_update(Relaxed, Relaxed, one_more).ok()?;
+        // SAFETY: this came from a `Handle<T>`, and the pool has counted the new one.
+        Some(unsafe { Handle::from_core(core) })
+    }
+}
+
+/// The part of a handle that does not depend on the objects' type.
+pub struct RawHandle(Arc<Core>);
+
+impl RawHandle {
+    #[inline(always)]
+    pub(super) fn core(&self) -> &Core {
+        &self.0
+    }
+
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// Unique among the pools that have a handle, weak or not.
+    pub fn id(&self) -> usize {
+        self.0.id().0
+    }
+
+    pub fn stats(&self) -> Stats {
+        self.0.central.stats()
+    }
+
+    pub fn limits(&self) -> Options {
+        self.0.central.limits()
+    }
+
+    pub fn can_measure(&self) -> bool {
+        self.0.can_measure
+    }
+
+    pub fn add(&self, count: usize) -> usize {
+        self.0.add(count)
+    }
+
+    pub fn remove(&self, count: usize) -> usize {
+        destroy(self.0.central.remove(count))
+    }
+
+    /// Destroys no more than `most`.
+    pub fn tick(&self, elapsed: Duration, most: usize) -> usize {
+        destroy(self.0.central.tick(elapsed, most))
+    }
+
+    /// Ticks with the real time since the last call, for a reaper that has run since `started`.
+    pub fn reap(&self, started: Instant, most: usize) -> usize {
+        destroy(self.0.central.reap(started, most))
+    }
+
+    /// `change` runs under the pool's lock.
+    pub fn set_limits(&self, change: &dyn Fn(&mut Options)) {
+        destroy(self.0.central.set_limits(change));
+    }
+
+    /// Destroys idle objects for as long as the budget is over its bound.
+    pub fn shed(&self, budget: &Budget) -> usize {
+        destroy(self.0.central.shed(budget, Charge::default(), Victims::Any))
+    }
+
+    /// For a pool that will never have an object again.
+    pub fn leave_budgets(&self) {
+        self.0.central.leave_budgets();
+    }
+
+    pub fn leave_queue(&self, ticket: Ticket) {
+        self.0.central.leave_queue(ticket);
+    }
+
+    /// Has `callback` called with the pool's id when it closes. Only the first call counts.
+    pub fn on_close(&self, callback: fn(usize)) {
+        let _ = self.0.on_close.set(callback);
+    }
+
+    #[cfg(feature = "track")]
+    pub fn sites(&self) -> std::collections::BTreeMap<crate::engine::node::site::Caller, u64> {
+        self.0.sites.counts()
+    }
+}
+
+fn destroy(evicted: Evicted) -> usize {
+    Panics::finish(|panics| destroy_evicted(evicted, panics))
+}
+
+impl Drop for RawHandle {
+    fn drop(&mut self) {
+        let core = self.core();
+        if core.handles.fetch_sub(1, AcqRel) != 1 || process::is_exiting() {
+            return;
+        }
+        if let Some(callback) = core.on_close.get() {
+            callback(self.id());
+        }
+        let evicted = core.central.close();
+        Panics::finish(|panics| {
+            destroy_evicted(evicted, panics);
+            // SAFETY: this was the last handle, and no other can be made.
+            unsafe { Hold::of_open_pool(core) }.end(panics);
+        });
     }
 }

@@ -1,15 +1,17 @@
-//! The user's code for one pool.
+//! The user's code for one pool, and the warm path of a release, which is compiled for it.
 
-use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub use crate::engine::local::favourites::Place;
+use super::core::{Core, UserCode, Value};
+use super::object::{self, Vacated, value_of};
+use super::release::{finish_release, release_slowly};
+pub use crate::engine::local::favourites::Favourite;
+use crate::engine::local::nesting::{self, Disposal};
 use crate::engine::node::header::Node;
+use crate::engine::sys::unwind::{Panics, Payload};
 
-pub type Hook<T> = Box<dyn Fn(&mut T) + Send + Sync>;
-pub type Question<T, Answer> = Box<dyn Fn(&T) -> Answer + Send + Sync>;
-
-/// What every release does to an object that may be kept. It is `Any` so that a routine can be made for its type.
-pub trait Reset<T>: Any + Send + Sync {
+/// What every release does to an object that may be kept.
+pub trait Reset<T>: Send + Sync + 'static {
     /// Returns false if the value cannot be made like a new one, and so must be destroyed.
     fn reset(&self, value: &mut T) -> bool;
 
@@ -20,27 +22,12 @@ pub trait Reset<T>: Any + Send + Sync {
 
     fn heap_bytes(&self, value: &mut T) -> usize;
 
-    /// A `keep_if` that is inlined.
     #[inline(always)]
-    fn keeps(&self, _value: &T) -> bool {
-        true
-    }
-
-    #[inline(always)]
-    fn place(&self) -> Place
+    fn favourite(&self) -> Favourite
     where
         T: 'static,
     {
-        Place::of::<T>(0)
-    }
-
-    /// The same, for a reset that can tell it sooner from an object that it keeps.
-    #[inline(always)]
-    fn place_of(&self, _value: &T) -> Place
-    where
-        T: 'static,
-    {
-        self.place()
+        Favourite::of::<T>(0)
     }
 }
 
@@ -60,65 +47,139 @@ impl<T, R: Fn(&mut T) + Send + Sync + 'static> Reset<T> for Unmeasured<R> {
     }
 }
 
-/// A pool's `validate` and `on_acquire`.
+/// The warm path of a release: the reset, inlined, and a push.
 ///
 /// # Safety
 ///
-/// `finish_acquire` returns a node that came from an `Object<T>`.
-pub unsafe trait AtAcquire<T>: Send + Sync {
-    fn is_valid(&self, value: &T) -> bool;
-
-    fn on_acquire(&self, value: &mut T);
-
-    /// Both in one call. Returns whether the value is valid.
-    fn run(&self, value: &mut T) -> bool {
-        self.is_valid(value)
-            .then(|| self.on_acquire(value))
-            .is_some()
+/// The code of the node's pool is a `Hooks<T>` whose reset is an `R`.
+pub(super) unsafe fn release<T: 'static, R: Reset<T>>(node: Node) {
+    if nesting::is_too_deep() {
+        return release_slowly(node, Disposal::Recycle);
     }
-
-    /// All that is left of an acquire that has popped `node`, so that it can end with a jump. In place of an invalid
-    /// object it acquires another, so the caller must have a handle to the pool.
-    ///
-    /// # Safety
-    ///
-    /// The node came from an `Object<T>`.
-    unsafe fn finish_acquire(&self, node: Node) -> Node;
+    // SAFETY: the caller vouches for the types. The node is ours, so its value is too, and it keeps the pool allocated.
+    // Neither reference is used once the node has been given away.
+    let (reset, value) = unsafe {
+        let hooks = &*(&raw const *Core::of(&node).code).cast::<Hooks<T>>();
+        (
+            &*(&raw const *hooks.reset).cast::<R>(),
+            &mut *value_of::<T>(node.as_ptr()),
+        )
+    };
+    let favourite = reset.favourite();
+    // The call is through a pointer, which keeps rustc from inlining it before LLVM has learnt from the `&mut` that the
+    // value is not the nesting state. LLVM can then drop the counting of depth from a reset that releases nothing.
+    match (reset_nested as fn(&R, &mut T) -> _)(reset, value) {
+        (Ok(Some(heap_bytes)), false) => {
+            if let Err(node) = favourite.push(node, size_of::<T>(), heap_bytes) {
+                finish_release(node, Ok(Some(heap_bytes)));
+            }
+        }
+        (outcome, _) => finish_release(node, outcome),
+    }
 }
 
-/// A hook that is `Any`, as a [`Reset`] is.
-pub trait OnRelease<T>: Fn(&mut T) + Any + Send + Sync {}
+/// Returns the heap bytes of a reusable object, and whether the reset has left deferred releases to finish.
+#[inline]
+fn reset_nested<T, R: Reset<T>>(
+    reset: &R,
+    value: &mut T,
+) -> (Result<Option<usize>, Payload>, bool) {
+    let work = AssertUnwindSafe(|| reset.reset(value).then(|| reset.heap_bytes(value)));
+    nesting::one_level_deeper(|| catch_unwind(work))
+}
 
-impl<T, H: Fn(&mut T) + Any + Send + Sync> OnRelease<T> for H {}
+type Hook<T> = Box<dyn Fn(&mut T) + Send + Sync>;
+type Question<T, Answer> = Box<dyn Fn(&T) -> Answer + Send + Sync>;
 
-/// Several hooks of one kind are joined into one.
-pub struct Hooks<T> {
-    pub at_acquire: Option<Box<dyn AtAcquire<T>>>,
-    pub on_release: Option<Box<dyn OnRelease<T>>>,
-    pub keep_if: Option<Question<T, bool>>,
-    pub reset: Box<dyn Reset<T>>,
+/// Hooks of one kind run in the order in which they were given.
+pub struct OptionalHooks<T> {
+    pub validate: Vec<Question<T, bool>>,
+    pub on_acquire: Vec<Hook<T>>,
+    pub on_release: Vec<Hook<T>>,
+    pub keep_if: Vec<Question<T, bool>>,
+    pub on_destroy: Vec<Hook<T>>,
     /// Takes the place of the reset's `heap_bytes`.
     pub measure: Option<Question<T, usize>>,
+}
+
+impl<T> Default for OptionalHooks<T> {
+    fn default() -> Self {
+        Self {
+            validate: Vec::new(),
+            on_acquire: Vec::new(),
+            on_release: Vec::new(),
+            keep_if: Vec::new(),
+            on_destroy: Vec::new(),
+            measure: None,
+        }
+    }
+}
+
+pub(super) struct Hooks<T> {
     pub create: Box<dyn Fn() -> T + Send + Sync>,
-    /// Not joined, as each runs even if another panics.
-    pub on_destroy: Box<[Hook<T>]>,
+    pub reset: Box<dyn Reset<T>>,
+    pub optional: OptionalHooks<T>,
 }
 
 impl<T: 'static> Hooks<T> {
-    /// The user's part of a release, after `on_release`. Returns the object's heap bytes, unless `keep_if` refuses it.
-    #[inline(always)]
-    pub fn recycle(&self, reset: &(impl Reset<T> + ?Sized), value: &mut T) -> Option<usize> {
-        if !reset.keeps(value) || self.keep_if.as_ref().is_some_and(|keep| !keep(value)) {
-            return None;
-        }
-        reset.reset(value).then(|| self.heap_bytes(reset, value))
+    #[inline]
+    fn assert_is_code_of(&self, core: &Core) {
+        assert!(std::ptr::addr_eq(self, &raw const *core.code));
     }
 
-    #[inline(always)]
-    pub fn heap_bytes(&self, reset: &(impl Reset<T> + ?Sized), value: &mut T) -> usize {
-        match &self.measure {
+    #[inline]
+    fn typed<'a>(&self, value: Value<'a>) -> &'a mut T {
+        self.assert_is_code_of(value.core);
+        // SAFETY: these hooks are the code of the value's pool, so it is a `T`. A `Value` borrows it exclusively.
+        unsafe { &mut *value_of(value.header) }
+    }
+
+    #[inline]
+    fn heap_bytes(&self, value: &mut T) -> usize {
+        match &self.optional.measure {
             Some(measure) => measure(value),
-            None => reset.heap_bytes(value),
+            None => self.reset.heap_bytes(value),
         }
+    }
+}
+
+impl<T: 'static> UserCode for Hooks<T> {
+    fn create(&self, core: &Core) -> Node {
+        self.assert_is_code_of(core);
+        // SAFETY: these hooks are the pool's code, so its objects are of type `T`.
+        unsafe { object::allocate(core, &self.create) }
+    }
+
+    fn reset_new(&self, value: Value<'_>, is_from_user: bool) -> usize {
+        let value = self.typed(value);
+        self.reset.reset_new(value, is_from_user);
+        self.heap_bytes(value)
+    }
+
+    fn check_out(&self, value: Value<'_>, was_idle: bool) -> bool {
+        let value = self.typed(value);
+        let is_valid = !was_idle || self.optional.validate.iter().all(|test| test(value));
+        if is_valid {
+            self.optional.on_acquire.iter().for_each(|hook| hook(value));
+        }
+        is_valid
+    }
+
+    fn check_in(&self, value: Value<'_>, may_stay: bool) -> Option<usize> {
+        let value = self.typed(value);
+        self.optional.on_release.iter().for_each(|hook| hook(value));
+        let stays = may_stay
+            && self.optional.keep_if.iter().all(|test| test(value))
+            && self.reset.reset(value);
+        stays.then(|| self.heap_bytes(value))
+    }
+
+    fn destroy(&self, mut node: Node, panics: &mut Panics) {
+        let value = self.typed(Core::open(&mut node).1);
+        for hook in &self.optional.on_destroy {
+            panics.catch(|| hook(value));
+        }
+        // SAFETY: `typed` has checked that the value is a `T`. It is ours, and `Vacated` does not touch it again.
+        panics.catch(|| unsafe { Vacated::<T>::new(node).value().drop_in_place() });
     }
 }

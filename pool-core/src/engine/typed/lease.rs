@@ -3,10 +3,14 @@
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 
-use super::object::{Object, value_of};
-use crate::engine::local::nesting;
-use crate::engine::node::header::{Disposal, Node, OwnsNode};
+use super::core::Core;
+use super::object::{Hold, Vacated, value_of};
+use super::release::release_slowly;
+use crate::engine::local::nesting::Disposal;
+use crate::engine::local::table;
+use crate::engine::node::header::Node;
 use crate::engine::node::shared::SharedNode;
+use crate::engine::policy::stats::Event;
 use crate::engine::sys::unwind::Panics;
 
 /// Releases its object when dropped, whatever the type. Neither `Send` nor `Sync`.
@@ -38,15 +42,23 @@ impl Drop for RawLease {
     fn drop(&mut self) {
         // SAFETY: the lease is not used again.
         let node = returned(unsafe { ManuallyDrop::take(&mut self.0) });
-        // Asked here, as it would cost the routine a stack frame. With a single call, this is small enough to be inlined
-        // in landing pads too, so a guard can stay in a register.
-        node.release(std::thread::panicking().then_some(unwound));
+        // With a single call, this is small enough to be inlined in landing pads too, so a guard can stay in a register.
+        let release = match std::thread::panicking() {
+            true => release_in_panic,
+            false => Core::of(&node).release,
+        };
+        // SAFETY: the function is safe, or is of this node's pool.
+        unsafe { release(node) }
     }
 }
 
+/// A panic that began after the acquire may have left the object half-updated. An earlier one has not touched it.
 #[cold]
-fn unwound(node: Node) {
-    nesting::dispose(node, Disposal::Destroy);
+fn release_in_panic(node: Node) {
+    match node.was_acquired_in_panic() {
+        true => release_slowly(node, Disposal::Recycle),
+        false => release_slowly(node, Disposal::Destroy),
+    }
 }
 
 #[inline(always)]
@@ -58,22 +70,25 @@ fn returned(node: Node) -> Node {
 
 /// The sole owner of a `T` that is in use.
 pub struct Lease<T> {
-    /// Its node came from an `Object<T>`.
+    /// Its node's value is a `T`.
     raw: RawLease,
     /// Invariant: the object goes back to a pool of exactly `T`.
     value: PhantomData<*mut T>,
 }
 
-// SAFETY: the lease owns its `T`, and a count on a `Core<T>`, which is `Send` and `Sync` if `T` is `Send`.
+// SAFETY: the lease owns its `T`, and uses its pool as a `Handle<T>` does, which is `Send` if `T` is.
 unsafe impl<T: Send> Send for Lease<T> {}
 // SAFETY: a shared lease gives only `&T`.
 unsafe impl<T: Send + Sync> Sync for Lease<T> {}
 
 impl<T> Lease<T> {
-    /// For an object that its pool counts as in use.
+    /// # Safety
+    ///
+    /// The node's value is a `T`.
     #[inline(always)]
-    pub(super) fn new(object: Object<T>) -> Self {
-        Self::from_raw(RawLease::new(object.into_node()))
+    pub(super) unsafe fn new(mut node: Node) -> Self {
+        node.set_acquired_in_panic(std::thread::panicking());
+        Self::from_raw(RawLease::new(node))
     }
 
     #[inline(always)]
@@ -101,19 +116,27 @@ impl<T> Lease<T> {
         self.raw.0.header().site.set(Some(site));
     }
 
+    /// Replaces the value by a new one from the pool's factory, and leaves the reset to the caller.
+    #[cfg(feature = "serde-impls")]
+    pub fn recreate(&mut self) {
+        // SAFETY: the code of a pool of `T` is a `Hooks<T>`. The lease keeps the pool allocated.
+        let hooks =
+            unsafe { &*(&raw const *Core::of(&self.raw.0).code).cast::<super::hooks::Hooks<T>>() };
+        let new = (hooks.create)();
+        let mut old = std::mem::replace(self.get_mut(), new);
+        hooks
+            .optional
+            .on_destroy
+            .iter()
+            .for_each(|hook| hook(&mut old));
+    }
+
     pub fn erase(self) -> RawLease {
         self.raw
     }
 
     pub fn discard(self) {
-        nesting::dispose(returned(self.raw.into_node()), Disposal::Discard);
-    }
-
-    /// Ends the lease without a release.
-    #[inline(always)]
-    pub(super) fn into_object(self) -> Object<T> {
-        // SAFETY: the node came from an `Object<T>`.
-        unsafe { Object::from_node(self.raw.into_node()) }
+        release_slowly(returned(self.raw.into_node()), Disposal::Discard);
     }
 
     /// Dropping `unused` may panic, which would leak the lease once it is a function's return value.
@@ -124,15 +147,18 @@ impl<T> Lease<T> {
     }
 
     pub fn detach(self) -> T {
-        let object = self.into_object();
-        // A waker's panic is not the caller's, and must not cost it the value.
-        let mut panics = Panics::default();
-        object
-            .core()
-            .central
-            .count_detached(object.node(), &mut panics);
-        panics.dismiss();
-        object.into_value()
+        let node = self.raw.into_node();
+        let core = Core::of(&node);
+        table::with_cache(core.id(), |own| core.central.count(own, Event::Detached));
+        core.central.forget(&node);
+        // SAFETY: the value is a `T`, which is read once, and the block is freed below.
+        unsafe {
+            let hold = Hold::take_over(&node);
+            let block = Vacated::<T>::new(node);
+            // The panic of a waker or of the pool's closures is not the caller's, and must not cost it the value.
+            Panics::ignore(|panics| hold.end_for_object(true, panics));
+            block.value().read()
+        }
     }
 
     #[inline]

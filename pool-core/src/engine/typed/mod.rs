@@ -1,18 +1,21 @@
 //! The only layer that knows the objects' type, and so the one that runs user code.
+//!
+//! Only the two warm paths and [`hooks`] are compiled for each type. The slow paths reach the user's code through
+//! [`UserCode`](core::UserCode), and so exist once in a program.
 
 pub mod acquire;
-mod at_acquire;
 pub mod blueprint;
 mod core;
 #[deny(unsafe_code)]
 mod create;
-mod destroy;
 #[deny(unsafe_code)]
+mod destroy;
 pub mod handle;
 pub mod hooks;
 pub mod lease;
+mod member;
 mod object;
+#[deny(unsafe_code)]
+pub mod obtain;
+#[deny(unsafe_code)]
 mod release;
-mod routines;
-
-pub use super::local::nesting::repeat_while_guards_return;

@@ -1,33 +1,17 @@
-//! A node whose type is known: making it, reaching its value, and freeing it.
+//! An object's heap block: making it, reaching its value, and freeing it.
 
-use std::marker::PhantomData;
-use std::mem::{MaybeUninit, offset_of, transmute};
+use std::mem::{MaybeUninit, offset_of};
 use std::ptr::NonNull;
-use std::sync::Arc;
 
 use super::core::Core;
-use crate::engine::node::header::{Disposal, Header, Node, OwnsNode, Vtable};
+use crate::engine::node::header::{Header, Node};
 use crate::engine::sys::unwind::Panics;
 
-/// The header's pool is a count from `Arc::into_raw` on a `Core<T>`.
 #[repr(C)]
 struct Block<T> {
     header: Header,
     value: MaybeUninit<T>,
 }
-
-/// Owns a `Block<T>` with a value in it. Dropping it leaks both.
-#[repr(transparent)]
-pub struct Object<T> {
-    node: Node,
-    /// Invariant: the object goes back to a pool of exactly `T`.
-    value: PhantomData<*mut T>,
-}
-
-/// A release, or the rest of one. It takes only objects of the pool that it was chosen for.
-pub type Routine<T> = unsafe fn(Object<T>);
-
-type Dispose<O> = fn(O, Disposal, &mut Panics);
 
 /// Where the value is, if the block is a `Block<T>`.
 #[inline(always)]
@@ -36,127 +20,116 @@ pub fn value_of<T>(header: NonNull<Header>) -> *mut T {
     header.as_ptr().wrapping_byte_add(offset).cast()
 }
 
-impl<T> Object<T> {
-    /// Writes the result of `make` straight into a new block, which keeps a large value off the stack.
-    pub fn new(core: &Arc<Core<T>>, make: impl FnOnce() -> T) -> Self {
-        let mut block = Box::<Block<T>>::new_uninit();
-        // SAFETY: both places are inside the new block, and aligned. `Arc::into_raw` is never null, and a `Core` starts
-        // with its vtable. The block is then complete, holds a count on its pool, and has no other owner.
-        let object = unsafe {
-            (&raw mut (*block.as_mut_ptr()).value)
-                .cast::<T>()
-                .write(make());
-            let counted = NonNull::new_unchecked(Arc::into_raw(Arc::clone(core)).cast_mut());
-            let header = NonNull::from(Box::leak(block)).cast::<Header>();
-            header.write(Header::new(counted.cast()));
-            Self::from_node(Node::from_raw(header))
-        };
-        #[cfg(feature = "track")]
-        core.sites.insert(&object.node.header().site);
-        object
+/// Writes the result of `make` straight into a new block, which keeps a large value off the stack.
+///
+/// # Safety
+///
+/// The pool's objects are of type `T`.
+#[inline]
+pub unsafe fn allocate<T>(core: &Core, make: impl FnOnce() -> T) -> Node {
+    let mut block = Box::<Block<T>>::new_uninit();
+    // SAFETY: both places are inside the new block, and aligned. It is then complete, and has no other owner.
+    let node = unsafe {
+        (&raw mut (*block.as_mut_ptr()).value)
+            .cast::<T>()
+            .write(make());
+        let header = NonNull::from(Box::leak(block)).cast::<Header>();
+        header.write(Header::new(NonNull::from(core).cast()));
+        Node::from_raw(header)
+    };
+    core.central.population.add_one();
+    if let Some(group) = &core.group {
+        group.add_one();
     }
+    #[cfg(feature = "track")]
+    core.sites.insert(&node.header().site);
+    node
+}
 
+/// Frees a block when dropped, but not its value. A value that is being moved out needs no temporary that way.
+pub struct Vacated<T>(NonNull<Block<T>>);
+
+impl<T> Vacated<T> {
     /// # Safety
     ///
-    /// The node came from an `Object<T>`.
-    #[inline(always)]
-    pub unsafe fn from_node(node: Node) -> Self {
-        Self {
-            node,
-            value: PhantomData,
-        }
+    /// The node's value is a `T`.
+    pub unsafe fn new(node: Node) -> Self {
+        Self(node.as_ptr().cast())
     }
 
-    /// The vtable for a `Core<T>`, whose nodes all come from an `Object<T>`.
-    ///
-    /// # Safety
-    ///
-    /// It is stored only in the pool that `release` was chosen for.
-    pub unsafe fn vtable(release: Routine<T>, dispose: Dispose<Self>) -> Vtable {
-        // SAFETY: an `Object` is a transparent `Node`, so the signatures are compatible. A vtable's functions are unsafe,
-        // and take only their own pool's nodes.
-        unsafe {
-            Vtable {
-                release: transmute::<Routine<T>, unsafe fn(Node)>(release),
-                dispose: transmute::<Dispose<Self>, Dispose<Node>>(dispose),
-            }
-        }
-    }
-
-    /// # Panics
-    ///
-    /// If the node is of another pool.
-    #[inline]
-    pub fn of_pool(core: &Core<T>, node: Node) -> Self {
-        assert!(node.pool() == NonNull::from(core).cast());
-        // SAFETY: only `new` makes nodes, and it made this one for a `Core<T>`.
-        unsafe { Self::from_node(node) }
-    }
-
-    #[inline(always)]
-    pub fn core_ptr(&self) -> NonNull<Core<T>> {
-        self.node.pool().cast()
-    }
-
-    #[inline(always)]
-    pub fn parts(&mut self) -> (&Core<T>, &mut T) {
-        // SAFETY: the block keeps its pool alive, and the value is ours alone.
-        unsafe { (self.core_ptr().as_ref(), &mut *value_of(self.node.as_ptr())) }
-    }
-
-    /// A count on the pool that outlasts the object.
-    pub fn core(&self) -> Arc<Core<T>> {
-        // SAFETY: the pointer is from `Arc::into_raw`, and the block still holds that count.
-        unsafe {
-            Arc::increment_strong_count(self.core_ptr().as_ptr());
-            Arc::from_raw(self.core_ptr().as_ptr())
-        }
-    }
-
-    /// Drops the value where it is, and frees the block. Never unwinds.
-    pub fn free(self, panics: &mut Panics) {
-        let vacant = Vacant(self);
-        // SAFETY: the value is ours, and a `Vacant` does not touch it again.
-        panics.catch(|| unsafe { value_of::<T>(vacant.0.node.as_ptr()).drop_in_place() });
-    }
-
-    pub fn into_value(self) -> T {
-        let vacant = Vacant(self);
-        // SAFETY: as in `free`.
-        unsafe { value_of::<T>(vacant.0.node.as_ptr()).read() }
+    pub fn value(&self) -> *mut T {
+        value_of(self.0.cast())
     }
 }
 
-impl<T> OwnsNode for Object<T> {
-    #[inline(always)]
-    fn node(&self) -> &Node {
-        &self.node
-    }
-
-    #[inline(always)]
-    fn into_node(self) -> Node {
-        self.node
-    }
-}
-
-/// Frees a block when dropped. In `into_value` that is after the value has been moved out, which saves a copy.
-struct Vacant<T>(Object<T>);
-
-impl<T> Drop for Vacant<T> {
+impl<T> Drop for Vacated<T> {
     fn drop(&mut self) {
-        let header = self.0.node.as_ptr();
-        // SAFETY: `Object::new` leaked this count and this box, and this is the object's last use. Dropping a block
-        // does not drop its value.
-        let (core, block) = unsafe {
-            let core = Arc::from_raw(self.0.core_ptr().as_ptr());
-            (core, Box::from_raw(header.cast::<Block<T>>().as_ptr()))
-        };
-        #[cfg(feature = "track")]
-        core.sites.remove(&block.header.site);
-        drop(block);
-        // The last count drops the pool's closures, and their panic would leak a value that is being returned.
-        let mut panics = Panics::default();
-        panics.catch(|| drop(core));
-        panics.dismiss();
+        // SAFETY: `allocate` leaked this box, and the node that owned it is gone.
+        drop(unsafe { Box::from_raw(self.0.as_ptr()) });
     }
+}
+
+/// An object's hold on its pool, which outlasts its block.
+pub struct Hold(NonNull<Core>);
+
+impl Hold {
+    /// # Safety
+    ///
+    /// The node is about to be freed. It is not stored, and this is called for it once.
+    #[inline]
+    pub unsafe fn take_over(node: &Node) -> Self {
+        #[cfg(feature = "track")]
+        Core::of(node).sites.remove(&node.header().site);
+        Self(node.pool().cast())
+    }
+
+    /// The hold that a pool has on itself while it is open.
+    ///
+    /// # Safety
+    ///
+    /// The pool has just been closed.
+    pub unsafe fn of_open_pool(core: &Core) -> Self {
+        Self(NonNull::from(core))
+    }
+
+    #[inline]
+    fn core(&self) -> &Core {
+        // SAFETY: the hold keeps the pool allocated.
+        unsafe { self.0.as_ref() }
+    }
+
+    /// Gives up the hold. If it was the last, this drops the pool, whose closures may panic. Never unwinds.
+    #[inline]
+    pub fn end(self, panics: &mut Panics) {
+        if self.core().central.population.remove_one() {
+            // No other hold is left, so nobody else can have taken this.
+            let last = self.core().keep_alive.lock().take();
+            panics.catch(|| drop(last));
+        }
+    }
+
+    /// Like `end`, for an object that is gone. It keeps its `max_live` slot if the caller is to replace it.
+    #[inline]
+    pub fn end_for_object(self, frees_slot: bool, panics: &mut Panics) {
+        let core = self.core();
+        if let Some(group) = &core.group {
+            group.remove_one();
+        }
+        // The slot is freed last, so that the population never passes `max_live`.
+        let with_slot = (frees_slot && core.central.has_max_live).then(|| core.share());
+        self.end(panics);
+        if let Some(core) = with_slot {
+            core.central.free_slot(panics);
+            panics.catch(|| drop(core));
+        }
+    }
+}
+
+/// Destroys an object that has been counted. Never unwinds.
+#[inline]
+pub fn destroy(node: Node, frees_slot: bool, panics: &mut Panics) {
+    // SAFETY: `UserCode::destroy` frees the node.
+    let hold = unsafe { Hold::take_over(&node) };
+    hold.core().code.destroy(node, panics);
+    hold.end_for_object(frees_slot, panics);
 }

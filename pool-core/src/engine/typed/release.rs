@@ -1,121 +1,130 @@
-//! The slow path of a release, and the ways onto it from the warm one. A function that is given `panics` never unwinds.
+//! The slow path of a release. A function that is given `panics` never unwinds.
 
-use super::hooks::Place;
-use super::object::Object;
-use crate::engine::central::population::Verdict;
-use crate::engine::local::nesting;
-use crate::engine::node::header::{Disposal, OwnsNode};
+use super::core::Core;
+use super::destroy::destroy_released;
+use crate::engine::cache::stack::Cache;
+use crate::engine::central::storing::{Origin, Refusal};
+use crate::engine::local::nesting::{self, Disposal};
+use crate::engine::node::header::Node;
+use crate::engine::policy::stats::Event;
 use crate::engine::sys::process;
 use crate::engine::sys::unwind::{Panics, Payload};
 
-/// How hard a release looks for its thread's cache.
-enum Search {
-    /// The warm path, for a pool with this place.
-    Quick(Place),
-    /// Also what that can miss.
-    Thorough,
-}
+/// How often an object asks its budgets for room. There may be two, and other threads may take the room first.
+const MOST_REQUESTS: usize = 4;
 
-/// Pushes the object to this thread's cache, with no lock.
-#[inline(always)]
-fn cache<T: 'static>(
-    object: Object<T>,
-    heap_bytes: usize,
-    search: Search,
-) -> Result<(), Object<T>> {
-    // SAFETY: the object keeps its pool alive until it is in the cache. Another thread may then destroy it and so end the
-    // pool, but a push is the look-up's last use of either.
-    let core = unsafe { object.core_ptr().as_ref() };
-    let lookup = core.directory.lookup();
-    match search {
-        Search::Quick(place) => lookup.push::<T, _>(place, object, heap_bytes),
-        Search::Thorough => {
-            lookup.push_slowly::<T, _>(core.hooks.reset.place(), object, heap_bytes)
-        }
+/// All of a release, for an object that cannot take the warm path.
+#[inline(never)]
+pub fn release_slowly(node: Node, disposal: Disposal) {
+    if nesting::is_too_deep() {
+        nesting::defer(node, disposal);
+    } else {
+        nesting::nested(dispose, |panics| dispose(node, disposal, panics));
     }
 }
 
-/// Still the warm path, for an object of another pool than the last acquire of its type.
+/// The rest of a release that left the warm path after its reset. `reset` has the heap bytes of a reusable object.
 #[cold]
 #[inline(never)]
-pub fn finish_unfavoured<T: 'static>(object: Object<T>, heap_bytes: usize, place: Place) {
-    if let Err(object) = cache(object, heap_bytes, Search::Quick(place)) {
-        finish_unpushed(object, heap_bytes);
-    }
-}
-
-#[cold]
-#[inline(never)]
-fn finish_unpushed<T: 'static>(object: Object<T>, heap_bytes: usize) {
-    if let Err(object) = cache(object, heap_bytes, Search::Thorough) {
-        let size = size_of::<T>();
-        nesting::nested(|panics| settle(object, Verdict::Keep { size, heap_bytes }, panics));
-    }
-}
-
-#[cold]
-#[inline(never)]
-pub fn finish_after_hook<T: 'static>(object: Object<T>) {
-    nesting::nested(|panics| recycle(object, panics));
-}
-
-#[cold]
-#[inline(never)]
-pub fn finish_recycled<T: 'static>(object: Object<T>, heap_bytes: Option<usize>) {
-    nesting::nested(|panics| keep_or_reject(object, heap_bytes, panics));
-}
-
-#[cold]
-#[inline(never)]
-pub fn finish_panicked<T: 'static>(object: Object<T>, payload: Payload) {
-    nesting::nested(|panics| {
-        panics.keep(payload);
-        settle(object, Verdict::Discarded, panics);
+pub fn finish_release(node: Node, reset: Result<Option<usize>, Payload>) {
+    nesting::nested(dispose, |panics| {
+        let reset = reset.map_err(|payload| panics.keep(payload));
+        let heap_bytes = reset.map_or(Err(Event::Discarded), |it| it.ok_or(Event::Rejected));
+        keep_or_destroy(node, heap_bytes, panics);
     });
 }
 
-/// The vtable's `dispose`.
-pub fn dispose<T: 'static>(mut object: Object<T>, disposal: Disposal, panics: &mut Panics) {
-    let (core, value) = object.parts();
-    let hook_returned = match &core.hooks.on_release {
-        Some(hook) if disposal != Disposal::Destroy => panics.catch(|| hook(value)).is_some(),
-        _ => true,
+/// Runs the user's part of a release, and then keeps or destroys the object.
+#[inline]
+pub fn dispose(mut node: Node, disposal: Disposal, panics: &mut Panics) {
+    let (code, value) = Core::open(&mut node);
+    let may_stay = disposal == Disposal::Recycle;
+    let checked_in =
+        (disposal != Disposal::Destroy).then(|| panics.catch(|| code.check_in(value, may_stay)));
+    let heap_bytes = match checked_in.flatten() {
+        Some(heap_bytes) if may_stay => heap_bytes.ok_or(Event::Rejected),
+        _ => Err(Event::Discarded),
     };
-    if hook_returned && disposal == Disposal::Recycle {
-        recycle(object, panics);
-    } else {
-        settle(object, Verdict::Discarded, panics);
-    }
+    keep_or_destroy(node, heap_bytes, panics);
 }
 
-fn recycle<T: 'static>(mut object: Object<T>, panics: &mut Panics) {
-    let (core, value) = object.parts();
-    match panics.catch(|| core.hooks.recycle(&*core.hooks.reset, value)) {
-        Some(heap_bytes) => keep_or_reject(object, heap_bytes, panics),
-        None => settle(object, Verdict::Discarded, panics),
+/// `heap_bytes` is an error if the object must go, and then says what to count it as.
+#[inline]
+fn keep_or_destroy(mut node: Node, heap_bytes: Result<usize, Event>, panics: &mut Panics) {
+    let core = Core::of(&node);
+    let (favourite, size) = (core.favourite, core.central.object_size);
+    if let Ok(heap_bytes) = heap_bytes {
+        match favourite.push(node, size, heap_bytes) {
+            Ok(()) => return,
+            Err(refused) => node = refused,
+        }
     }
-}
-
-fn keep_or_reject<T: 'static>(object: Object<T>, heap_bytes: Option<usize>, panics: &mut Panics) {
-    let Some(heap_bytes) = heap_bytes else {
-        return settle(object, Verdict::Rejected, panics);
-    };
-    if let Err(object) = cache(object, heap_bytes, Search::Thorough) {
-        let size = size_of::<T>();
-        settle(object, Verdict::Keep { size, heap_bytes }, panics);
-    }
-}
-
-/// Stores an object under the pool's lock, or destroys it.
-#[inline(never)]
-fn settle<T: 'static>(object: Object<T>, verdict: Verdict, panics: &mut Panics) {
     if process::is_exiting() {
         return;
     }
-    // Keeps the pool alive after another thread has taken the object and destroyed it.
-    let core = object.core();
-    core.prepare_cache(panics);
-    core.offer(object.into_node(), verdict, false, panics);
-    // The count may be the last, and the pool's closures have destructors.
+    let own = Core::of(&node).own_cache(panics);
+    let own = own.as_deref().map(|cache| &**cache);
+    let stored = match heap_bytes {
+        Ok(heap_bytes) => push_or_store(node, own, heap_bytes, panics),
+        Err(event) => Err((node, event)),
+    };
+    if let Err((node, event)) = stored {
+        destroy_released(node, own, event, panics);
+    }
+}
+
+#[inline]
+fn push_or_store(
+    mut node: Node,
+    own: Option<&Cache>,
+    heap_bytes: usize,
+    panics: &mut Panics,
+) -> Result<(), (Node, Event)> {
+    if let Some(own) = own {
+        let size = Core::of(&node).central.object_size;
+        match own.push(node, size, heap_bytes) {
+            Ok(()) => return Ok(()),
+            Err(refused) => node = refused,
+        }
+    }
+    if Core::of(&node).central.is_too_full_for(heap_bytes) {
+        return Err((node, Event::Rejected));
+    }
+    // Once the object is stored, another thread may destroy it and so end the pool.
+    let core = Core::of(&node).share();
+    let stored = core.store(own, node, heap_bytes, Origin::Guard, panics);
+    // This may have become the last reference to the pool, whose closures have destructors.
     panics.catch(|| drop(core));
+    stored
+}
+
+impl Core {
+    /// Makes an object idle under the pool's lock. If a shared budget is full, asks that to make room.
+    pub fn store(
+        &self,
+        own: Option<&Cache>,
+        mut node: Node,
+        heap_bytes: usize,
+        mut origin: Origin,
+        panics: &mut Panics,
+    ) -> Result<(), (Node, Event)> {
+        for _ in 0..MOST_REQUESTS {
+            let shortage;
+            (node, shortage) = match self.central.store(own, node, heap_bytes, origin, panics) {
+                Ok(()) => return Ok(()),
+                Err((node, Refusal::Final(event))) => return Err((node, event)),
+                Err((node, Refusal::Shortage(shortage))) => (node, shortage),
+            };
+            if !shortage
+                .budget
+                .make_room(shortage.needed, Some(self.id()), panics)
+            {
+                break;
+            }
+            if origin == Origin::Guard {
+                origin = Origin::GuardAgain;
+            }
+        }
+        Err((node, Event::Rejected))
+    }
 }

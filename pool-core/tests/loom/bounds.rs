@@ -1,4 +1,4 @@
-//! Byte credit: from a pool to its caches, and from a budget to its pools.
+//! Byte bounds: a pool's over its caches, and a budget's over its pools.
 
 use loom::thread::spawn;
 use pool_core::{BufferPool, Pooled};
@@ -57,23 +57,23 @@ fn lowering_max_idle_bytes_catches_a_release_that_is_under_way() {
 }
 
 #[test]
-fn two_pools_that_race_for_the_last_credit_get_it_once() {
+fn two_pools_that_race_for_the_last_room_get_it_once() {
     model(|_| {
         let buffers = buffers(bytes(&[LARGE]));
         let [small, large] = [SMALL, LARGE].map(|capacity| buffers.acquire(capacity));
         let other = spawn(move || drop(large));
         drop(small);
         other.join().unwrap();
-        assert_eq!((buffers.stats().idle, buffers.stats().rejected), (1, 1));
+        assert_eq!((buffers.stats().idle, buffers.stats().destroyed), (1, 1));
     });
 }
 
 #[test]
-fn credit_that_is_called_in_from_a_busy_cache_is_used_once_and_never_lost() {
+fn a_quota_that_is_taken_back_from_a_busy_cache_is_used_once_and_never_lost() {
     model(|_| {
         let buffers = buffers(bytes(&[LARGE]));
         drop(buffers.acquire(SMALL));
-        // This thread's cache has credit for the small one, which the large one needs.
+        // This thread's cache has a quota for the small one, which the large one needs.
         let [small, large] = [SMALL, LARGE].map(|capacity| buffers.acquire(capacity));
         let other = spawn(move || drop(large));
         drop(small);
@@ -85,7 +85,7 @@ fn credit_that_is_called_in_from_a_busy_cache_is_used_once_and_never_lost() {
 }
 
 #[test]
-fn a_thread_that_exits_gives_its_credit_back() {
+fn a_thread_that_exits_gives_its_quota_back() {
     model(|_| {
         let buffers = buffers(bytes(&[SMALL, LARGE]));
         let theirs = buffers.clone();

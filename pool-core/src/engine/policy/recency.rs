@@ -1,7 +1,7 @@
-//! Which key was used longest ago, with no clock and no counter that threads contend for.
+//! Which pool was used longest ago, with no clock and no counter that threads contend for.
 //!
 //! Each thread counts its own uses, from a shared epoch. So the order is exact on one thread. Between threads it is off
-//! by at most [`STRIDE`] uses, and only since the last acquire that missed the warm path.
+//! by at most [`STRIDE`] uses.
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -16,7 +16,7 @@ thread_local! {
     static COUNT: Cell<u64> = const { Cell::new(0) };
 }
 
-/// When a key was last used. Aligned, so that threads on different keys share no line.
+/// When a pool was last used. Aligned, so that threads on different pools share no line.
 #[derive(Default)]
 #[repr(align(64))]
 pub struct LastUse(AtomicU64);

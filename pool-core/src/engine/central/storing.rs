@@ -1,0 +1,139 @@
+//! A release that the thread's cache could not serve, and the stocking of new objects.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::budget::Shortage;
+use super::state::{Central, State};
+use crate::engine::cache::stack::Cache;
+use crate::engine::node::header::Node;
+use crate::engine::policy::amount::Amount;
+use crate::engine::policy::quota::likely_use;
+use crate::engine::policy::stats::Event;
+use crate::engine::sys::unwind::Panics;
+
+/// Where an object that is to be idle comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Guard,
+    /// The same, after a budget has made room for it.
+    GuardAgain,
+    /// `add` has made it.
+    Stocking,
+}
+
+/// Why an object was not stored. Nothing has been counted for it.
+pub enum Refusal {
+    /// It must be destroyed, and counted as this.
+    Final(Event),
+    /// A budget that several pools share has no room, and may be able to make some.
+    Shortage(Shortage),
+}
+
+impl Central {
+    /// Whether the pool's own limits certainly refuse an object with this much heap. It takes no lock.
+    #[inline]
+    pub fn is_too_full_for(&self, heap_bytes: usize) -> bool {
+        Amount::bytes_of(self.object_size, heap_bytes) >= self.too_many_bytes.load(Relaxed)
+    }
+
+    /// Makes an object idle, if every limit allows.
+    pub fn store(
+        &self,
+        own: Option<&Cache>,
+        node: Node,
+        heap_bytes: usize,
+        origin: Origin,
+        panics: &mut Panics,
+    ) -> Result<(), (Node, Refusal)> {
+        let (mut state, bytes) = (self.lock(), Amount::bytes_of(self.object_size, heap_bytes));
+        let is_extra = (state.semaphore.as_ref()).is_some_and(|it| it.extras.contains(&node.id()));
+        if is_extra || heap_bytes > state.limits.most_heap() {
+            return Err((node, Refusal::Final(Event::Rejected)));
+        }
+        let newborn = self.newborn.load(Relaxed);
+        if origin == Origin::Guard && state.trims(own, node.id(), heap_bytes, newborn) {
+            return Err((node, Refusal::Final(Event::Trimmed)));
+        }
+        if !state.find_room(own, bytes) {
+            return Err((node, Refusal::Final(Event::Rejected)));
+        }
+        if let Err(shortage) = state.draw_on_budgets(bytes) {
+            return Err((node, Refusal::Shortage(shortage)));
+        }
+        match origin {
+            Origin::Stocking => state.counters.created += 1,
+            _ => state.counters.released += 1,
+        }
+        let Amount {
+            objects,
+            bytes: room,
+        } = state.idle_bound();
+        let most = (room / self.object_size.max(1) as u64).min(objects.min(state.live) as u64);
+        state.stock.depot.reserve(most as usize);
+        state.put(own.filter(|_| origin != Origin::Stocking), node, bytes);
+        self.unlock_and_wake(state, panics);
+        Ok(())
+    }
+
+    /// Takes a slot for an object that `add` is to make, if the limits allow one more.
+    pub fn reserve_for_stocking(&self, own: Option<&Cache>) -> bool {
+        let mut state = self.lock();
+        let has_slot = (state.semaphore.as_ref()).is_none_or(|it| it.available(0) > 0);
+        let is_allowed = has_slot && state.find_room(own, self.object_size as u64);
+        if let Some(semaphore) = state.semaphore.as_mut().filter(|_| is_allowed) {
+            semaphore.slots_taken += 1;
+        }
+        is_allowed
+    }
+
+    /// Gives the caller's cache its array now, so that using what `add` has made allocates nothing.
+    pub fn finish_stocking(&self, own: &Cache) {
+        let mut state = self.lock();
+        let (slots, live) = (state.sizing().slots(), state.live);
+        state.stock.visit(own, live).fit_array(slots);
+    }
+}
+
+impl State {
+    /// Whether the pool's own bound has room for one more object of `bytes`.
+    ///
+    /// If not, all caches are emptied into the depot. That frees the quotas which they were not using. It also lets a
+    /// busy thread reuse the objects of sleeping threads, where it would otherwise create and destroy for ever.
+    fn find_room(&mut self, own: Option<&Cache>, bytes: u64) -> bool {
+        let Some(rest) = self.idle_bound().checked_sub(Amount::new(1, bytes)) else {
+            return false;
+        };
+        if let Some(own) = own.filter(|_| !self.stock.committed().fits_in(rest)) {
+            self.stock.visit(own, self.live).set_quota(Amount::ZERO);
+        }
+        if !self.stock.committed().fits_in(rest) {
+            self.steal_and_pause();
+        }
+        self.stock.committed().fits_in(rest)
+    }
+
+    fn draw_on_budgets(&mut self, bytes: u64) -> Result<(), Shortage> {
+        self.memberships.draw_for_one_more(&self.stock, bytes)
+    }
+
+    /// Stores an object for which there is room, and gives the caller's cache a quota for those that may follow.
+    fn put(&mut self, own: Option<&Cache>, node: Node, bytes: u64) {
+        let (sizing, bound, may_cache) = (self.sizing(), self.idle_bound(), self.may_cache());
+        self.note_use();
+        self.net_stored = self.net_stored.wrapping_add(1);
+        let Some(own) = own.filter(|_| may_cache) else {
+            return self.stock.depot.push(node, bytes);
+        };
+        let mut cache = self.stock.visit(own, self.live);
+        cache.fit_array(sizing.slots());
+        let object = Amount::new(1, bytes);
+        if !(cache.held() + object).fits_in(sizing.quota(cache.demand(), bytes)) {
+            cache.flush();
+        }
+        let wanted = likely_use(sizing.quota(cache.demand(), bytes), cache.held() + object);
+        let elsewhere = cache.committed_elsewhere();
+        let allowed = self.memberships.draw_spare(bound.min(elsewhere + wanted));
+        cache.set_quota(allowed - elsewhere);
+        cache.push(node, bytes);
+    }
+}

@@ -1,0 +1,55 @@
+//! A pool as a budget sees it.
+
+use std::sync::Weak;
+
+use super::core::Core;
+use super::destroy::destroy_evicted;
+use crate::engine::cache::stock::ClosedGates;
+use crate::engine::central::budget::{Budget, Charge, Member, Victims};
+use crate::engine::central::state::Central;
+use crate::engine::node::header::PoolId;
+use crate::engine::sys::unwind::Panics;
+
+/// A pool that any thread may use, and that may have ended.
+pub struct SendCore(Weak<Core>);
+
+// SAFETY: `new` requires objects that are `Send`. See `Handle` for why that is enough.
+unsafe impl Send for SendCore {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for SendCore {}
+
+impl SendCore {
+    /// # Safety
+    ///
+    /// The pool's objects are `Send`.
+    pub unsafe fn new(core: &Core) -> Self {
+        Self(core.this.clone())
+    }
+
+    fn with<R>(&self, panics: &mut Panics, work: impl FnOnce(&Central) -> R) -> Option<R> {
+        let core = self.0.upgrade()?;
+        let result = work(&core.central);
+        // This may have become the last reference to the pool, whose closures have destructors.
+        panics.catch(|| drop(core));
+        Some(result)
+    }
+}
+
+impl Member for SendCore {
+    fn id(&self) -> PoolId {
+        PoolId(self.0.as_ptr().addr())
+    }
+
+    fn close_gates(&self, panics: &mut Panics) -> Option<ClosedGates> {
+        self.with(panics, Central::close_gates)
+    }
+
+    fn return_quotas(&self, closed: &ClosedGates, panics: &mut Panics) {
+        self.with(panics, |central| central.return_quotas(closed));
+    }
+
+    fn shed(&self, budget: &Budget, room: Charge, victims: Victims, panics: &mut Panics) -> usize {
+        let evicted = self.with(panics, |central| central.shed(budget, room, victims));
+        destroy_evicted(evicted.unwrap_or_default(), panics)
+    }
+}
