@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use pool_core::{KeyedPool, Pool, Poolable, Pooled, registry};
 use support::threads::Sleeper;
 
+use common::objects::{Bullet, Object};
 use common::paired::{Contender, compare};
 use common::patterns::BURST;
 
@@ -22,7 +23,8 @@ const FEW_AND_MANY: [(&str, u32); 2] = [("10", 10), ("10,000", 10_000)];
 struct Particle([u64; 8]);
 
 fn main() {
-    misses();
+    misses::<Bullet>("create and destroy a bullet", |bullet| bullet.fill(1));
+    misses::<Particle>("create and destroy 64 bytes", |_| ());
     keys_at_their_bound();
     pools_at_their_bound();
     // Last, as its filter stays when all run in one process.
@@ -37,21 +39,29 @@ fn repeating<'a>(name: &'static str, mut step: impl FnMut() + 'a) -> Contender<'
     Contender::new(name, BURST, move || (0..BURST).for_each(|_| step()))
 }
 
-fn misses() {
-    compare("create and destroy", TURN, |rounds| {
-        let [unbounded, crowded] = [(); 2].map(|()| Pool::<Particle>::new());
-        let full = Pool::<Particle>::builder().max_idle(0).build();
+fn misses<T: Poolable + Default>(name: &str, fill: impl Fn(&mut T)) {
+    let used = |mut object: Pooled<T>| {
+        fill(&mut object);
+        black_box(object)
+    };
+    compare(name, TURN, |rounds| {
+        let [unbounded, crowded] = [(); 2].map(|()| Pool::<T>::new());
+        let full = Pool::<T>::builder().max_idle(0).build();
         let _parked: Vec<_> = (0..256).map(|_| Sleeper::caching(&crowded, 1)).collect();
         rounds.race([
-            repeating("`Box`", || drop(black_box(Box::<Particle>::default()))),
+            repeating("`Box`", || {
+                let mut boxed = Box::<T>::default();
+                fill(&mut boxed);
+                drop(black_box(boxed));
+            }),
             repeating("a miss, then `discard`", || {
-                Pooled::discard(black_box(unbounded.acquire()))
+                Pooled::discard(used(unbounded.acquire()))
             }),
             repeating("the same beside 256 parked threads", || {
-                Pooled::discard(black_box(crowded.acquire()))
+                Pooled::discard(used(crowded.acquire()))
             }),
             repeating("a miss, then a release at `max_idle`", || {
-                drop(black_box(full.acquire()))
+                drop(used(full.acquire()))
             }),
         ]);
     });

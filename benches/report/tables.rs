@@ -20,7 +20,10 @@ pub fn all() -> Result<Vec<(&'static str, String)>, String> {
         ("buffers", paired(&["buffers"])?),
         ("keys", paired(&["100 keys"])?),
         ("keys on threads", paired(&["two threads, 50 keys each"])?),
-        ("misses", paired(&["create and destroy"])?),
+        (
+            "misses",
+            paired(&["create and destroy a bullet", "create and destroy 64 bytes"])?,
+        ),
         (
             "fences",
             paired(&["no barrier, one at a time", "no barrier, bursts of 1,000"])?,

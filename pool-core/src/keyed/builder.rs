@@ -89,7 +89,7 @@ impl<K: Send + Sync + 'static, T: Send + 'static> KeyedPoolBuilder<K, T> {
     pub fn measure(mut self, bytes: impl Fn(&T) -> usize + Send + Sync + 'static) -> Self {
         self.can_measure = true;
         self.sharing(bytes, |blueprint, bytes| {
-            blueprint.hooks().measure = Some(Box::new(move |value| bytes(value)));
+            blueprint.hooks.measure = Some(Box::new(move |value| bytes(value)));
         })
     }
 
@@ -97,7 +97,7 @@ impl<K: Send + Sync + 'static, T: Send + 'static> KeyedPoolBuilder<K, T> {
     pub fn on_destroy(self, hook: impl Fn(&mut T) + Send + Sync + 'static) -> Self {
         self.sharing(hook, |blueprint, hook| {
             blueprint
-                .hooks()
+                .hooks
                 .on_destroy
                 .push(Box::new(move |value| hook(value)));
         })

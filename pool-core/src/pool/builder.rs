@@ -112,14 +112,14 @@ impl<T: 'static> PoolBuilder<T> {
     /// assert_eq!((*textures.acquire(), textures.stats().rejected), (2, 3));
     /// ```
     pub fn validate(mut self, test: impl Fn(&T) -> bool + Send + Sync + 'static) -> Self {
-        self.blueprint.hooks().validate.push(Box::new(test));
+        self.blueprint.hooks.validate.push(Box::new(test));
         self
     }
 
     /// Runs before each acquire returns, on new and recycled objects alike.
     #[doc(alias("actionOnGet", "OnSpawn"))]
     pub fn on_acquire(mut self, hook: impl Fn(&mut T) + Send + Sync + 'static) -> Self {
-        self.blueprint.hooks().on_acquire.push(Box::new(hook));
+        self.blueprint.hooks.on_acquire.push(Box::new(hook));
         self
     }
 
@@ -127,7 +127,7 @@ impl<T: 'static> PoolBuilder<T> {
     /// dropped by a panic.
     #[doc(alias("actionOnRelease", "OnUnspawn"))]
     pub fn on_release(mut self, hook: impl Fn(&mut T) + Send + Sync + 'static) -> Self {
-        self.blueprint.hooks().on_release.push(Box::new(hook));
+        self.blueprint.hooks.on_release.push(Box::new(hook));
         self
     }
 
@@ -140,14 +140,14 @@ impl<T: 'static> PoolBuilder<T> {
     /// assert_eq!(pool.stats().rejected, 1);
     /// ```
     pub fn keep_if(mut self, test: impl Fn(&T) -> bool + Send + Sync + 'static) -> Self {
-        self.blueprint.hooks().keep_if.push(Box::new(test));
+        self.blueprint.hooks.keep_if.push(Box::new(test));
         self
     }
 
     /// Runs before the pool drops an object, for whatever reason. Not run for a detached one.
     #[doc(alias = "actionOnDestroy")]
     pub fn on_destroy(mut self, hook: impl Fn(&mut T) + Send + Sync + 'static) -> Self {
-        self.blueprint.hooks().on_destroy.push(Box::new(hook));
+        self.blueprint.hooks.on_destroy.push(Box::new(hook));
         self
     }
 
@@ -174,7 +174,7 @@ impl<T: 'static> PoolBuilder<T> {
     /// assert_eq!(pool.stats().idle, 0);
     /// ```
     pub fn measure(mut self, heap_bytes: impl Fn(&T) -> usize + Send + Sync + 'static) -> Self {
-        self.blueprint.hooks().measure = Some(Box::new(heap_bytes));
+        self.blueprint.hooks.measure = Some(Box::new(heap_bytes));
         self
     }
 

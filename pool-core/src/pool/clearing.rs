@@ -6,6 +6,7 @@ use crate::clear::Clear;
 use crate::clear::seen::Seen;
 use crate::clear::shape::Shape;
 use crate::clear::start::Source;
+use crate::clear::support::rarely;
 use crate::engine::typed::hooks::Reset;
 
 /// Resets by [`Clear`], and refuses an object that this cannot make like a new one.
@@ -27,7 +28,7 @@ impl Clearing {
         }
     }
 
-    #[inline]
+    #[cold]
     fn note_new(&self, shape: Shape) {
         if !self.lengths.contains(shape.lengths()) {
             self.lengths_vary.store(self.lengths.is_full(), Relaxed);
@@ -49,12 +50,16 @@ impl Clearing {
 }
 
 impl<T: Clear> Reset<T> for Clearing {
+    #[inline]
     fn reset_new(&self, value: &mut T, is_from_user: bool) {
         if is_from_user {
-            value.__start(Source::Factory).assert_kept(Source::Factory);
+            rarely(|| value.__start(Source::Factory).assert_kept(Source::Factory));
         }
         value.clear();
-        self.note_new(value.__shape());
+        let shape = value.__shape();
+        if shape != Shape::NONE || self.lengths.is_empty() {
+            self.note_new(shape);
+        }
     }
 
     #[inline(always)]

@@ -121,7 +121,7 @@ impl CacheEntry {
     ///
     /// Since the gates were last opened, they were closed, and then `barrier::heavy` returned `barrier_worked`.
     pub(super) unsafe fn freeze_after_barrier(&mut self, barrier_worked: bool) {
-        if barrier_worked || self.shared().is_fenced.load(Relaxed) {
+        if barrier_worked || self.shared().is_fenced() {
             self.shared().wait_for_owner();
             self.note_frozen();
         } else {
@@ -142,7 +142,7 @@ impl CacheEntry {
             return;
         }
         if !barrier::is_available() {
-            own.shared.is_fenced.store(true, Relaxed);
+            own.start_fencing();
         }
         let limits = ByteLimits {
             each: (largest as u64).min(LARGEST_CACHE.bytes) as u32,

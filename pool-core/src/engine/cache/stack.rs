@@ -19,8 +19,10 @@ use crate::engine::sys::unwind::Panics;
 
 /// The low bit of `top` marks the owner as busy, so that one store both finishes an operation and clears the mark.
 const BUSY: usize = 1;
+/// Added to the pool's id if the owner issues full fences, so that one comparison checks both.
+const FENCED: usize = 1;
 /// Stands for the pool once that has let go of the cache. No pool has this address, and it is not null.
-const NO_POOL: usize = 1;
+const NO_POOL: usize = 2;
 
 const _: () = assert!(align_of::<Slot>() > BUSY);
 
@@ -41,7 +43,7 @@ pub(super) struct Slot {
 /// The part of a cache that its pool uses too.
 #[repr(C)]
 pub(super) struct Shared {
-    /// The pool's id. The pool erases it before its address can be used again.
+    /// The pool's id, and [`FENCED`]. It changes only under the pool's lock, and is erased before the pool is freed.
     pool: AtomicUsize,
     /// While the gates are open, the last slot that is filled. Only the owner writes it.
     top: AtomicPtr<Slot>,
@@ -51,8 +53,6 @@ pub(super) struct Shared {
     ceiling: AtomicUsize,
     /// Only the owner writes it, and `events`.
     pushes: AtomicU64,
-    /// Whether the owner issues full fences, because the system has no barrier. It changes only under the pool's lock.
-    pub is_fenced: AtomicBool,
     /// The gates were closed on objects, so an acquire must look for those under the lock before it creates one.
     pub needs_visit: AtomicBool,
     /// A thief could not reach the cache, because the system has begun to refuse the barrier.
@@ -90,7 +90,6 @@ impl Cache {
             floor: AtomicUsize::new(usize::MAX),
             ceiling: AtomicUsize::new(0),
             pushes: AtomicU64::new(0),
-            is_fenced: AtomicBool::new(!barrier::ASYMMETRIC),
             needs_visit: AtomicBool::new(false),
             is_unreachable: AtomicBool::new(false),
             position: AtomicUsize::new(0),
@@ -105,17 +104,34 @@ impl Cache {
 
     #[inline(always)]
     pub fn is_of(&self, pool: PoolId) -> bool {
-        self.shared.pool.load(Relaxed) == pool.0
+        self.shared.pool.load(Relaxed) & !FENCED == pool.0
+    }
+
+    /// Marks the owner as busy until it stores the top again, and returns the top. `None` if the cache is of another pool.
+    #[inline(always)]
+    fn enter(&self, pool: PoolId) -> Option<*mut Slot> {
+        let mark_busy = || {
+            let top = self.shared.top.load(Relaxed);
+            // `Release`, as a thief that reads the top may see this store in place of the one before it.
+            self.shared.top.store(top.wrapping_byte_add(BUSY), Release);
+            top
+        };
+        let label = self.shared.pool.load(Relaxed);
+        if barrier::ASYMMETRIC && label == pool.0 {
+            let top = mark_busy();
+            barrier::light();
+            return Some(top);
+        }
+        barrier::ASYMMETRIC.then(rarely);
+        let top = (label & !FENCED == pool.0).then(mark_busy)?;
+        fence(SeqCst);
+        Some(top)
     }
 
     /// A node of `pool`. `None` if the cache is of another pool, is empty, or has its gates closed.
     #[inline(always)]
     pub fn pop(&self, pool: PoolId) -> Option<Node> {
-        let shared = &self.shared;
-        if !self.is_of(pool) {
-            return None;
-        }
-        let top = shared.mark_busy();
+        let (shared, top) = (&self.shared, self.enter(pool)?);
         if top.addr() <= shared.floor.load(Relaxed) {
             rarely();
             shared.top.store(top, Release);
@@ -131,12 +147,11 @@ impl Cache {
     /// Gives the node back if the cache is of another pool, has no room for it, or has its gates closed.
     #[inline(always)]
     pub fn push(&self, node: Node, size: usize, heap_bytes: usize) -> Result<(), Node> {
-        let (shared, limits) = (&self.shared, self.limits.get());
-        if !self.is_of(node.pool_id()) || heap_bytes > limits.each as usize {
+        let (shared, Some(top)) = (&self.shared, self.enter(node.pool_id())) else {
             return Err(node);
-        }
-        let top = shared.mark_busy();
-        if top.addr() < shared.ceiling.load(Relaxed) {
+        };
+        let limits = self.limits.get();
+        if top.addr() < shared.ceiling.load(Relaxed) && heap_bytes <= limits.each as usize {
             // SAFETY: the gate was open while we were busy, so the slots are as `open` and our own pushes left them.
             // The top is below the ceiling, which is a slot.
             let (below, slot) = unsafe { (&*top, &*top.add(1)) };
@@ -149,6 +164,7 @@ impl Cache {
                 return Ok(());
             }
         }
+        rarely();
         shared.top.store(top, Release);
         Err(node)
     }
@@ -159,6 +175,18 @@ impl Cache {
         add_one(&self.shared.events[event as usize]);
     }
 
+    /// From now on a thief needs no barrier for this cache. The caller holds the pool's lock.
+    pub(super) fn start_fencing(&self) {
+        self.shared.pool.fetch_or(FENCED, Relaxed);
+    }
+
+    /// It may be wrong if a thief is closing the gates just now.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        !self.needs_visit() && self.shared.top().0 <= self.shared.floor.load(Relaxed)
+    }
+
+    #[inline]
     pub fn needs_visit(&self) -> bool {
         self.shared.needs_visit.load(Relaxed)
     }
@@ -200,19 +228,8 @@ fn add_one(counter: &AtomicU64) {
 }
 
 impl Shared {
-    /// Marks the owner as busy until it stores the top again, and returns the top.
-    #[inline(always)]
-    fn mark_busy(&self) -> *mut Slot {
-        let is_fenced = !barrier::ASYMMETRIC || self.is_fenced.load(Relaxed);
-        let top = self.top.load(Relaxed);
-        // `Release`, as a thief that reads the top may see this store in place of the one before it.
-        self.top.store(top.wrapping_byte_add(BUSY), Release);
-        if is_fenced {
-            rarely();
-            fence(SeqCst);
-        }
-        barrier::light();
-        top
+    pub fn is_fenced(&self) -> bool {
+        !barrier::ASYMMETRIC || self.pool.load(Relaxed) & FENCED != 0
     }
 
     pub fn pushes(&self) -> u64 {

@@ -172,7 +172,7 @@ impl Stock {
     /// Empties a cache that a thief could not reach. Its owner issues fences from now on.
     pub fn rescue(&mut self, own: &Cache) {
         self.visit(own, usize::MAX).flush();
-        own.shared.is_fenced.store(true, Relaxed);
+        own.start_fencing();
         own.shared.is_unreachable.store(false, Relaxed);
     }
 

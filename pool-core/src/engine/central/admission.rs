@@ -24,14 +24,18 @@ pub struct Wait<'a> {
 }
 
 impl Central {
+    /// Whether a thread whose cache is empty may create an object, with no need for the lock.
+    #[inline(always)]
+    pub fn has_nothing_to_offer(&self) -> bool {
+        !self.has_max_live && self.is_depot_empty.load(Relaxed)
+    }
+
     /// `None` only at `max_live`.
-    #[inline]
     pub fn admit(&self, own: Option<&Cache>, wait: Option<Wait<'_>>) -> Option<Admitted> {
         if self.has_max_live {
             return self.lock().admit_in_turn(own, wait);
         }
-        let may_find_one =
-            !self.is_depot_empty.load(Relaxed) || own.is_some_and(Cache::needs_visit);
+        let may_find_one = !self.has_nothing_to_offer() || own.is_some_and(Cache::needs_visit);
         let idle = may_find_one.then(|| self.lock().take(own)).flatten();
         Some(idle.map_or(Admitted::Create, Admitted::Idle))
     }

@@ -103,15 +103,17 @@ impl Central {
     }
 
     /// For an object that leaves the pool without being idle, before its address can be used again.
-    #[inline]
+    #[inline(always)]
     pub fn forget(&self, node: &Node) {
         if self.has_max_live || self.has_trimmer.load(Relaxed) {
-            let mut state = self.lock();
-            state.forget_size(node.id());
-            if let Some(semaphore) = &mut state.semaphore {
-                semaphore.extras.remove(&node.id());
-            }
+            self.forget_id(node.id());
         }
+    }
+
+    fn forget_id(&self, id: usize) {
+        let mut state = self.lock();
+        state.forget_size(id);
+        state.semaphore.as_mut().map(|it| it.extras.remove(&id));
     }
 }
 

@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::membership::{KeyTerms, Memberships};
 use super::population::Population;
-use crate::engine::cache::stack::Cache;
 use crate::engine::cache::stock::{ClosedGates, Stock};
 use crate::engine::local::table;
 use crate::engine::policy::amount::Amount;
@@ -154,13 +153,9 @@ impl Central {
         self.lock().limits
     }
 
-    /// Counts in the thread's cache, which needs no lock.
-    #[inline]
-    pub fn count(&self, own: Option<&Cache>, event: Event) {
-        match own {
-            Some(own) => own.count(event),
-            None => self.lock().counters.count(event, 1),
-        }
+    /// For a thread that has no cache to count in.
+    pub fn count(&self, event: Event) {
+        self.lock().counters.count(event, 1);
     }
 
     pub fn stats(&self) -> Stats {

@@ -8,13 +8,17 @@ use crate::engine::policy::trim;
 
 impl Central {
     /// For each new object, after its first reset.
-    #[inline]
+    #[inline(always)]
     pub fn note_newborn(&self, heap_bytes: usize) {
         if heap_bytes > self.newborn.load(Relaxed) {
-            let mut state = self.lock();
-            let newborn = self.newborn.fetch_max(heap_bytes, Relaxed).max(heap_bytes);
-            state.update_size_checks(newborn);
+            self.raise_newborn(heap_bytes);
         }
+    }
+
+    fn raise_newborn(&self, heap_bytes: usize) {
+        let mut state = self.lock();
+        let newborn = self.newborn.fetch_max(heap_bytes, Relaxed).max(heap_bytes);
+        state.update_size_checks(newborn);
     }
 }
 

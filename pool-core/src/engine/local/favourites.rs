@@ -9,6 +9,7 @@ use std::ptr::NonNull;
 use crate::engine::cache::entry::Owner;
 use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::{Node, PoolId};
+use crate::engine::policy::stats::Event;
 use crate::engine::sys::hint::rarely;
 use crate::engine::sys::sync::per_thread;
 use crate::engine::sys::type_map::type_hash;
@@ -51,16 +52,18 @@ impl Favourite {
         Self(type_hash::<T>().wrapping_add(lane) as u8)
     }
 
+    /// Only the methods below use it. They run no user code, which could drop the cache.
     #[inline(always)]
-    fn get(self) -> Option<NonNull<Cache>> {
-        WARM.with(|warm| warm.favourites[usize::from(self.0)].get())
+    fn get(&self) -> Option<&Cache> {
+        let cache = WARM.with(|warm| warm.favourites[usize::from(self.0)].get());
+        // SAFETY: the cache is this thread's, so only this thread can drop its `LocalCache`, and the callers do not.
+        cache.map(|cache| unsafe { cache.as_ref() })
     }
 
     /// A node of `pool`, if the favourite is its cache and has one.
     #[inline(always)]
     pub fn pop(self, pool: PoolId) -> Option<Node> {
-        // SAFETY: the cache is this thread's, and only this thread can drop its `LocalCache`. A pop does not.
-        unsafe { self.get()?.as_ref() }.pop(pool)
+        self.get()?.pop(pool)
     }
 
     /// Gives the node back, unless the favourite is its pool's cache and has room.
@@ -70,8 +73,20 @@ impl Favourite {
             rarely();
             return Err(node);
         };
-        // SAFETY: as in `pop`.
-        unsafe { cache.as_ref() }.push(node, size, heap_bytes)
+        cache.push(node, size, heap_bytes)
+    }
+
+    /// Counts with no lock, if the favourite is the cache of `pool` and needs no visit. Returns whether it did.
+    #[inline(always)]
+    pub fn count(self, pool: PoolId, event: Event) -> bool {
+        let is_usable = |it: &&Cache| it.is_of(pool) && !it.needs_visit();
+        (self.get().filter(is_usable).map(|it| it.count(event))).is_some()
+    }
+
+    /// Whether the favourite is the cache of `pool`, and has no object.
+    #[inline(always)]
+    pub fn is_empty(self, pool: PoolId) -> bool {
+        self.get().is_some_and(|it| it.is_of(pool) && it.is_empty())
     }
 }
 

@@ -85,7 +85,7 @@ pub fn one_level_deeper<R>(work: impl FnOnce() -> R) -> (R, bool) {
 
 /// Runs `work`, which must not unwind, one level deeper. The outermost level then finishes the deferred releases. Last,
 /// it passes on the first panic that was caught.
-#[inline]
+#[inline(always)]
 pub fn nested(dispose: Dispose, work: impl FnOnce(&mut Panics)) {
     Panics::finish(|panics| {
         one_level_deeper(|| {

@@ -33,7 +33,7 @@ per_thread! {
 }
 
 /// This thread's cache in `pool`, if it has one.
-#[inline]
+#[inline(always)]
 pub fn find(pool: PoolId) -> Option<Rc<LocalCache>> {
     let found = TABLE.try_with(|table| table.borrow().caches.get(&pool).cloned());
     // The cache may be that of an earlier pool at the same address.

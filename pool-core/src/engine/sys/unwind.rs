@@ -11,7 +11,7 @@ pub struct Panics(Option<Payload>);
 
 impl Panics {
     /// Does a job, and then passes on the first panic that it caught.
-    #[inline]
+    #[inline(always)]
     pub fn finish<R>(job: impl FnOnce(&mut Self) -> R) -> R {
         let mut panics = Self::default();
         let result = job(&mut panics);
@@ -22,6 +22,7 @@ impl Panics {
     }
 
     /// Does a job, and ends the panics that it caught. The panic hook has reported them.
+    #[inline(always)]
     pub fn ignore<R>(job: impl FnOnce(&mut Self) -> R) -> R {
         let mut panics = Self::default();
         let result = job(&mut panics);

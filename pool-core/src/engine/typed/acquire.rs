@@ -9,25 +9,21 @@ use super::handle::Handle;
 use super::hooks::Favourite;
 use super::lease::Lease;
 use super::object;
-use super::obtain::Otherwise;
+use super::obtain::{CANNOT_BLOCK, Otherwise};
 use crate::engine::central::admission::Wait;
 use crate::engine::local::table;
 use crate::engine::node::header::{Node, PoolId};
 use crate::engine::policy::wait_queue::Ticket;
 
-const CANNOT_BLOCK: &str = "the pool is at its max_live, and this target cannot block; use `try_acquire` or `acquire_async`";
-
 impl<T: 'static> Handle<T> {
     /// The warm path: a pop from the thread's `favourite` cache, if that is this pool's.
     #[inline(always)]
-    pub fn acquire_warm(&self, favourite: Favourite) -> Option<Lease<T>> {
-        let core = self.core();
-        if core.has_acquire_hooks {
-            return None;
+    fn pop(&self, favourite: Favourite) -> Option<Node> {
+        let (core, node) = (self.core(), favourite.pop(self.core().id())?);
+        match core.has_acquire_hooks {
+            true => core.check_out_cached(node),
+            false => Some(node),
         }
-        let node = favourite.pop(core.id())?;
-        // SAFETY: the node is of the pool that was asked for, whose objects are of type `T`.
-        Some(unsafe { Lease::new(node) })
     }
 
     /// Waits at `max_live` for as long as it takes.
@@ -39,24 +35,17 @@ impl<T: 'static> Handle<T> {
     /// The same, for a pool whose reset names a favourite of its own.
     #[inline(always)]
     pub fn acquire_from(&self, favourite: Favourite) -> Lease<T> {
-        self.acquire_warm(favourite)
-            .unwrap_or_else(|| self.acquire_blocking())
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn acquire_blocking(&self) -> Lease<T> {
-        self.lease(
-            self.core()
-                .obtain(Otherwise::Block(None), None)
-                .expect(CANNOT_BLOCK),
-        )
+        let node = self
+            .pop(favourite)
+            .unwrap_or_else(|| self.core().obtain_blocking());
+        // SAFETY: a pool gives only its own nodes, whose values are of type `T`.
+        unsafe { Lease::new(node) }
     }
 
     #[inline(always)]
     pub fn acquire_or(&self, otherwise: Otherwise<'_>) -> Option<Lease<T>> {
-        self.acquire_warm(Favourite::of::<T>(0))
-            .or_else(|| Some(self.lease(self.core().obtain(otherwise, None)?)))
+        let warm = self.pop(Favourite::of::<T>(0));
+        Some(self.lease(warm.or_else(|| self.core().obtain_or(otherwise, None))?))
     }
 
     /// At `max_live` it leaves a ticket, for the task to poll with again or to give back.
@@ -70,15 +59,18 @@ impl<T: 'static> Handle<T> {
     /// Like `acquire`, with `create` in place of the factory.
     #[inline]
     pub fn acquire_or_try<E>(&self, create: impl FnOnce() -> Result<T, E>) -> Result<Lease<T>, E> {
-        if let Some(lease) = self.acquire_warm(Favourite::of::<T>(0)) {
-            return Ok(lease.after_dropping(create));
+        if let Some(node) = self.pop(Favourite::of::<T>(0)) {
+            return Ok(self.lease(node).after_dropping(create));
         }
         let (mut create, mut error) = (Some(create), None);
         let mut fill = |reservation: Reservation<'_>| {
             let value = create.take()?().map_err(|it| error = Some(it)).ok()?;
             Some(reservation.fill(self.allocate(value), true).0)
         };
-        match self.core().obtain(Otherwise::Block(None), Some(&mut fill)) {
+        match self
+            .core()
+            .obtain_or(Otherwise::Block(None), Some(&mut fill))
+        {
             Some(node) => Ok(self.lease(node).after_dropping(create)),
             None => Err(error.expect(CANNOT_BLOCK)),
         }

@@ -5,21 +5,19 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use super::core::Core;
 use super::handle::Handle;
-use super::hooks::{self, Hooks, OptionalHooks, Reset, Unmeasured};
-use super::release::release_slowly;
+use super::hooks::{Compile, Factory, OptionalHooks, Reset, Unmeasured};
 use crate::engine::cache::stock::Stock;
 use crate::engine::central::membership::KeyTerms;
 use crate::engine::central::population::Population;
 use crate::engine::central::state::Central;
-use crate::engine::local::nesting::Disposal;
-use crate::engine::node::header::{Node, PoolId};
+use crate::engine::node::header::PoolId;
 use crate::engine::policy::options::Options;
 use crate::engine::sys::sync::{AtomicUsize, Mutex};
 
 pub struct Blueprint<T> {
-    hooks: Hooks<T>,
-    /// The warm path of a release, compiled for the type of the reset in `hooks`.
-    release: unsafe fn(Node),
+    create: Factory<T>,
+    reset: Box<dyn Compile<T>>,
+    pub hooks: OptionalHooks<T>,
     has_measuring_reset: bool,
     /// False if the factory is the type's own `Fresh::fresh`.
     pub has_users_factory: bool,
@@ -30,19 +28,11 @@ pub struct Blueprint<T> {
 }
 
 impl<T: 'static> Blueprint<T> {
-    pub fn new<R: Reset<T>>(
-        create: Box<dyn Fn() -> T + Send + Sync>,
-        reset: R,
-        can_measure: bool,
-    ) -> Self {
-        let hooks = Hooks {
-            optional: OptionalHooks::default(),
+    pub fn new<R: Reset<T>>(create: Factory<T>, reset: R, can_measure: bool) -> Self {
+        Self {
             create,
             reset: Box::new(reset),
-        };
-        Self {
-            hooks,
-            release: hooks::release::<T, R>,
+            hooks: OptionalHooks::default(),
             has_measuring_reset: can_measure,
             has_users_factory: true,
             group: None,
@@ -57,36 +47,26 @@ impl<T: 'static> Blueprint<T> {
         Self::new(Box::new(create), Unmeasured(reset), false)
     }
 
-    /// Nothing can replace the reset, which `release` was compiled for.
-    pub fn hooks(&mut self) -> &mut OptionalHooks<T> {
-        &mut self.hooks.optional
-    }
-
     pub fn can_measure(&self) -> bool {
-        self.has_measuring_reset || self.hooks.optional.measure.is_some()
+        self.has_measuring_reset || self.hooks.measure.is_some()
     }
 
     pub fn build(self, name: Cow<'static, str>, limits: Options) -> Handle<T> {
-        let optional = &self.hooks.optional;
-        let has_release_hooks = !optional.on_release.is_empty()
-            || !optional.keep_if.is_empty()
-            || optional.measure.is_some();
-        let has_acquire_hooks = !optional.validate.is_empty() || !optional.on_acquire.is_empty();
-        let with_hooks: unsafe fn(Node) = |node| release_slowly(node, Disposal::Recycle);
+        let (can_measure, hooks) = (self.can_measure(), self.hooks);
+        let has_acquire_hooks = hooks.validate.len() + hooks.on_acquire.len() > 0;
+        let has_release_hooks = hooks.affect_release();
+        let (code, release, favourite) = self.reset.compile(self.create, hooks);
         let core = Arc::new_cyclic(|this: &Weak<Core>| {
             // SAFETY: the stock goes into the pool at this address.
             let stock = unsafe { Stock::new(PoolId(this.as_ptr().addr())) };
             Core {
-                release: if has_release_hooks {
-                    with_hooks
-                } else {
-                    self.release
-                },
+                release,
                 has_acquire_hooks,
+                has_release_hooks,
                 has_users_factory: self.has_users_factory,
-                can_measure: self.can_measure(),
-                favourite: self.hooks.reset.favourite(),
-                code: Box::new(self.hooks),
+                can_measure,
+                favourite,
+                code,
                 name,
                 handles: AtomicUsize::new(1),
                 on_close: OnceLock::new(),
@@ -100,7 +80,7 @@ impl<T: 'static> Blueprint<T> {
             }
         });
         *core.keep_alive.lock() = Some(Arc::clone(&core));
-        // SAFETY: the pool's code is a `Hooks<T>`, and it has counted this handle.
+        // SAFETY: the pool's code was compiled for `T`, and the pool has counted this handle.
         unsafe { Handle::from_core(core) }
     }
 }

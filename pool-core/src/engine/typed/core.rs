@@ -21,6 +21,10 @@ pub trait UserCode {
     /// Runs the factory.
     fn create(&self, core: &Core) -> Node;
 
+    /// Runs `on_destroy`, and replaces the value by one from the factory.
+    #[cfg(feature = "serde-impls")]
+    fn recreate(&self, value: Value<'_>);
+
     /// The first reset of an object. Returns its heap bytes.
     fn reset_new(&self, value: Value<'_>, is_from_user: bool) -> usize;
 
@@ -59,6 +63,7 @@ pub struct Core {
     pub release: unsafe fn(Node),
     pub code: Box<dyn UserCode>,
     pub has_acquire_hooks: bool,
+    pub has_release_hooks: bool,
     /// Whether the factory is the user's, and not the type's own `Fresh::fresh`.
     pub has_users_factory: bool,
     pub can_measure: bool,

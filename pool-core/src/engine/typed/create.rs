@@ -14,7 +14,7 @@ pub struct Reservation<'a>(pub &'a Core);
 
 impl Reservation<'_> {
     /// Passes the slot on to a new object, and gives that its first reset. Returns it with its heap bytes.
-    #[inline]
+    #[inline(always)]
     pub fn fill(self, mut node: Node, is_from_user: bool) -> (Node, usize) {
         let central = &self.0.central;
         std::mem::forget(self);
@@ -33,7 +33,7 @@ impl Reservation<'_> {
     }
 
     /// The same with the pool's own factory.
-    #[inline]
+    #[inline(always)]
     pub fn run_factory(self) -> (Node, usize) {
         let core = self.0;
         let node = core.code.create(core);

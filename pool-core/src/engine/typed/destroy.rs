@@ -9,7 +9,6 @@ use crate::engine::cache::stack::{Cache, ExitHook};
 use crate::engine::central::eviction::Evicted;
 use crate::engine::local::favourites::LocalCache;
 use crate::engine::local::table;
-use crate::engine::node::header::Node;
 use crate::engine::policy::stats::Event;
 use crate::engine::sys::unwind::Panics;
 
@@ -21,19 +20,19 @@ pub fn destroy_evicted(mut evicted: Evicted, panics: &mut Panics) -> usize {
     evicted.count
 }
 
-/// Counts and destroys an object that was in use. As a rule it takes no lock. Never unwinds.
-#[inline]
-pub fn destroy_released(node: Node, own: Option<&Cache>, event: Event, panics: &mut Panics) {
-    let central = &Core::of(&node).central;
-    central.count(own, event);
-    central.forget(&node);
-    object::destroy(node, true, panics);
-}
-
 impl Core {
+    /// For a thread whose favourite cannot count. Never unwinds.
+    #[cold]
+    pub fn count_slowly(&self, event: Event, panics: &mut Panics) {
+        match self.own_cache(panics) {
+            Some(own) => own.count(event),
+            None => self.central.count(event),
+        }
+    }
+
     /// The calling thread's cache, which becomes its favourite. `None` if it has none, and cannot get one because the
     /// thread is exiting or the pool is closed. Never unwinds.
-    #[inline]
+    #[inline(always)]
     pub fn own_cache(&self, panics: &mut Panics) -> Option<Rc<LocalCache>> {
         let cache = table::find(self.id()).or_else(|| self.add_cache())?;
         cache.make_favourite();

@@ -4,11 +4,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::core::{Core, UserCode, Value};
 use super::object::{self, Vacated, value_of};
-use super::release::{finish_release, release_slowly};
+use super::release::{Outcome, finish_release, release_slowly};
 pub use crate::engine::local::favourites::Favourite;
 use crate::engine::local::nesting::{self, Disposal};
 use crate::engine::node::header::Node;
-use crate::engine::sys::unwind::{Panics, Payload};
+use crate::engine::sys::unwind::Panics;
 
 /// What every release does to an object that may be kept.
 pub trait Reset<T>: Send + Sync + 'static {
@@ -51,40 +51,42 @@ impl<T, R: Fn(&mut T) + Send + Sync + 'static> Reset<T> for Unmeasured<R> {
 ///
 /// # Safety
 ///
-/// The code of the node's pool is a `Hooks<T>` whose reset is an `R`.
-pub(super) unsafe fn release<T: 'static, R: Reset<T>>(node: Node) {
+/// The code of the node's pool is a `Hooks<T, R>`.
+unsafe fn release<T: 'static, R: Reset<T>, const HAS_HOOKS: bool>(node: Node) {
     if nesting::is_too_deep() {
         return release_slowly(node, Disposal::Recycle);
     }
     // SAFETY: the caller vouches for the types. The node is ours, so its value is too, and it keeps the pool allocated.
     // Neither reference is used once the node has been given away.
-    let (reset, value) = unsafe {
-        let hooks = &*(&raw const *Core::of(&node).code).cast::<Hooks<T>>();
-        (
-            &*(&raw const *hooks.reset).cast::<R>(),
-            &mut *value_of::<T>(node.as_ptr()),
-        )
+    let (hooks, value) = unsafe {
+        let hooks = &*(&raw const *Core::of(&node).code).cast::<Hooks<T, R>>();
+        (hooks, &mut *value_of::<T>(node.as_ptr()))
     };
-    let favourite = reset.favourite();
+    let favourite = hooks.reset.favourite();
     // The call is through a pointer, which keeps rustc from inlining it before LLVM has learnt from the `&mut` that the
     // value is not the nesting state. LLVM can then drop the counting of depth from a reset that releases nothing.
-    match (reset_nested as fn(&R, &mut T) -> _)(reset, value) {
-        (Ok(Some(heap_bytes)), false) => {
-            if let Err(node) = favourite.push(node, size_of::<T>(), heap_bytes) {
-                finish_release(node, Ok(Some(heap_bytes)));
-            }
-        }
-        (outcome, _) => finish_release(node, outcome),
-    }
+    let reset: fn(&Hooks<T, R>, &mut T) -> (Outcome, bool) = reset_nested::<T, R, HAS_HOOKS>;
+    let (outcome, has_deferred) = reset(hooks, value);
+    let (node, outcome) = match outcome {
+        Ok(Some(heap)) if !has_deferred => match favourite.push(node, size_of::<T>(), heap) {
+            Ok(()) => return,
+            Err(node) => (node, Ok(Some(heap))),
+        },
+        other => (node, other),
+    };
+    finish_release(node, outcome);
 }
 
-/// Returns the heap bytes of a reusable object, and whether the reset has left deferred releases to finish.
+/// Also returns whether the reset has left deferred releases to finish.
 #[inline]
-fn reset_nested<T, R: Reset<T>>(
-    reset: &R,
+fn reset_nested<T: 'static, R: Reset<T>, const HAS_HOOKS: bool>(
+    hooks: &Hooks<T, R>,
     value: &mut T,
-) -> (Result<Option<usize>, Payload>, bool) {
-    let work = AssertUnwindSafe(|| reset.reset(value).then(|| reset.heap_bytes(value)));
+) -> (Outcome, bool) {
+    let work = AssertUnwindSafe(|| match HAS_HOOKS {
+        true => hooks.run_release(value, true),
+        false => (hooks.reset.reset(value)).then(|| hooks.reset.heap_bytes(value)),
+    });
     nesting::one_level_deeper(|| catch_unwind(work))
 }
 
@@ -102,6 +104,12 @@ pub struct OptionalHooks<T> {
     pub measure: Option<Question<T, usize>>,
 }
 
+impl<T> OptionalHooks<T> {
+    pub(super) fn affect_release(&self) -> bool {
+        self.on_release.len() + self.keep_if.len() > 0 || self.measure.is_some()
+    }
+}
+
 impl<T> Default for OptionalHooks<T> {
     fn default() -> Self {
         Self {
@@ -115,13 +123,39 @@ impl<T> Default for OptionalHooks<T> {
     }
 }
 
-pub(super) struct Hooks<T> {
-    pub create: Box<dyn Fn() -> T + Send + Sync>,
-    pub reset: Box<dyn Reset<T>>,
-    pub optional: OptionalHooks<T>,
+pub type Factory<T> = Box<dyn Fn() -> T + Send + Sync>;
+
+/// A pool's code, the warm path of a release that is compiled for it, and the favourite that this uses.
+pub(super) type Compiled = (Box<dyn UserCode>, unsafe fn(Node), Favourite);
+
+/// A reset whose type a builder has forgotten.
+pub(super) trait Compile<T>: Send + Sync {
+    fn compile(self: Box<Self>, create: Factory<T>, optional: OptionalHooks<T>) -> Compiled;
 }
 
-impl<T: 'static> Hooks<T> {
+impl<T: 'static, R: Reset<T>> Compile<T> for R {
+    fn compile(self: Box<Self>, create: Factory<T>, optional: OptionalHooks<T>) -> Compiled {
+        let release = match optional.affect_release() {
+            true => release::<T, R, true>,
+            false => release::<T, R, false>,
+        };
+        let (favourite, reset) = (self.favourite(), *self);
+        let hooks = Hooks {
+            create,
+            reset,
+            optional,
+        };
+        (Box::new(hooks), release, favourite)
+    }
+}
+
+struct Hooks<T, R> {
+    create: Factory<T>,
+    reset: R,
+    optional: OptionalHooks<T>,
+}
+
+impl<T: 'static, R: Reset<T>> Hooks<T, R> {
     #[inline]
     fn assert_is_code_of(&self, core: &Core) {
         assert!(std::ptr::addr_eq(self, &raw const *core.code));
@@ -134,6 +168,13 @@ impl<T: 'static> Hooks<T> {
         unsafe { &mut *value_of(value.header) }
     }
 
+    #[inline(always)]
+    fn run_release(&self, value: &mut T, may_stay: bool) -> Option<usize> {
+        self.optional.on_release.iter().for_each(|hook| hook(value));
+        let stays = may_stay && self.optional.keep_if.iter().all(|test| test(value));
+        (stays && self.reset.reset(value)).then(|| self.heap_bytes(value))
+    }
+
     #[inline]
     fn heap_bytes(&self, value: &mut T) -> usize {
         match &self.optional.measure {
@@ -143,11 +184,17 @@ impl<T: 'static> Hooks<T> {
     }
 }
 
-impl<T: 'static> UserCode for Hooks<T> {
+impl<T: 'static, R: Reset<T>> UserCode for Hooks<T, R> {
     fn create(&self, core: &Core) -> Node {
         self.assert_is_code_of(core);
         // SAFETY: these hooks are the pool's code, so its objects are of type `T`.
         unsafe { object::allocate(core, &self.create) }
+    }
+
+    #[cfg(feature = "serde-impls")]
+    fn recreate(&self, value: Value<'_>) {
+        let old = &mut std::mem::replace(self.typed(value), (self.create)());
+        self.optional.on_destroy.iter().for_each(|hook| hook(old));
     }
 
     fn reset_new(&self, value: Value<'_>, is_from_user: bool) -> usize {
@@ -166,12 +213,7 @@ impl<T: 'static> UserCode for Hooks<T> {
     }
 
     fn check_in(&self, value: Value<'_>, may_stay: bool) -> Option<usize> {
-        let value = self.typed(value);
-        self.optional.on_release.iter().for_each(|hook| hook(value));
-        let stays = may_stay
-            && self.optional.keep_if.iter().all(|test| test(value))
-            && self.reset.reset(value);
-        stays.then(|| self.heap_bytes(value))
+        self.run_release(self.typed(value), may_stay)
     }
 
     fn destroy(&self, mut node: Node, panics: &mut Panics) {

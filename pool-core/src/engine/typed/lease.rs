@@ -7,7 +7,6 @@ use super::core::Core;
 use super::object::{Hold, Vacated, value_of};
 use super::release::release_slowly;
 use crate::engine::local::nesting::Disposal;
-use crate::engine::local::table;
 use crate::engine::node::header::Node;
 use crate::engine::node::shared::SharedNode;
 use crate::engine::policy::stats::Event;
@@ -119,16 +118,8 @@ impl<T> Lease<T> {
     /// Replaces the value by a new one from the pool's factory, and leaves the reset to the caller.
     #[cfg(feature = "serde-impls")]
     pub fn recreate(&mut self) {
-        // SAFETY: the code of a pool of `T` is a `Hooks<T>`. The lease keeps the pool allocated.
-        let hooks =
-            unsafe { &*(&raw const *Core::of(&self.raw.0).code).cast::<super::hooks::Hooks<T>>() };
-        let new = (hooks.create)();
-        let mut old = std::mem::replace(self.get_mut(), new);
-        hooks
-            .optional
-            .on_destroy
-            .iter()
-            .for_each(|hook| hook(&mut old));
+        let (code, value) = Core::open(&mut self.raw.0);
+        code.recreate(value);
     }
 
     pub fn erase(self) -> RawLease {
@@ -149,7 +140,7 @@ impl<T> Lease<T> {
     pub fn detach(self) -> T {
         let node = self.raw.into_node();
         let core = Core::of(&node);
-        table::with_cache(core.id(), |own| core.central.count(own, Event::Detached));
+        Panics::ignore(|panics| core.count_slowly(Event::Detached, panics));
         core.central.forget(&node);
         // SAFETY: the value is a `T`, which is read once, and the block is freed below.
         unsafe {

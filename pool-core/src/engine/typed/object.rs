@@ -25,7 +25,7 @@ pub fn value_of<T>(header: NonNull<Header>) -> *mut T {
 /// # Safety
 ///
 /// The pool's objects are of type `T`.
-#[inline]
+#[inline(always)]
 pub unsafe fn allocate<T>(core: &Core, make: impl FnOnce() -> T) -> Node {
     let mut block = Box::<Block<T>>::new_uninit();
     // SAFETY: both places are inside the new block, and aligned. It is then complete, and has no other owner.
@@ -99,7 +99,7 @@ impl Hold {
     }
 
     /// Gives up the hold. If it was the last, this drops the pool, whose closures may panic. Never unwinds.
-    #[inline]
+    #[inline(always)]
     pub fn end(self, panics: &mut Panics) {
         if self.core().central.population.remove_one() {
             // No other hold is left, so nobody else can have taken this.
@@ -109,7 +109,7 @@ impl Hold {
     }
 
     /// Like `end`, for an object that is gone. It keeps its `max_live` slot if the caller is to replace it.
-    #[inline]
+    #[inline(always)]
     pub fn end_for_object(self, frees_slot: bool, panics: &mut Panics) {
         let core = self.core();
         if let Some(group) = &core.group {
@@ -126,7 +126,7 @@ impl Hold {
 }
 
 /// Destroys an object that has been counted. Never unwinds.
-#[inline]
+#[inline(always)]
 pub fn destroy(node: Node, frees_slot: bool, panics: &mut Panics) {
     // SAFETY: `UserCode::destroy` frees the node.
     let hold = unsafe { Hold::take_over(&node) };

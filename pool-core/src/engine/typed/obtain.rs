@@ -10,11 +10,14 @@ use super::{object, release};
 use crate::engine::cache::stack::Cache;
 use crate::engine::central::admission::{Admitted, Wait};
 use crate::engine::local::nesting::{self, Disposal};
+use crate::engine::local::table;
 use crate::engine::node::header::Node;
 use crate::engine::policy::stats::Event;
 use crate::engine::policy::wait_queue::Waiter;
 use crate::engine::sys::sync;
 use crate::engine::sys::unwind::Panics;
+
+pub const CANNOT_BLOCK: &str = "the pool is at its max_live, and this target cannot block; use `try_acquire` or `acquire_async`";
 
 /// What an acquire does when nothing is idle.
 pub enum Otherwise<'a> {
@@ -30,32 +33,63 @@ pub enum Otherwise<'a> {
 pub type Create<'a> = &'a mut dyn FnMut(Reservation<'_>) -> Option<Node>;
 
 impl Core {
-    /// An object that is ready for a guard: its hooks have run. `create` stands in for the factory.
+    /// [`obtain`](Self::obtain) with no options, which the compiler makes shorter.
+    #[cold]
     #[inline(never)]
-    pub fn obtain(&self, mut otherwise: Otherwise<'_>, create: Option<Create<'_>>) -> Option<Node> {
-        let own = Panics::finish(|panics| self.own_cache(panics));
-        let own = own.as_deref().map(|cache| &**cache);
-        let mut admitted = match own.and_then(|own| own.pop(self.id())) {
-            Some(node) => Admitted::Idle(node),
-            None => self.admit(own, &mut otherwise)?,
-        };
+    pub fn obtain_blocking(&self) -> Node {
+        self.obtain(Otherwise::Block(None), None)
+            .expect(CANNOT_BLOCK)
+    }
+
+    #[inline(never)]
+    pub fn obtain_or(&self, otherwise: Otherwise<'_>, create: Option<Create<'_>>) -> Option<Node> {
+        self.obtain(otherwise, create)
+    }
+
+    /// An object that is ready for a guard: its hooks have run. `create` stands in for the factory.
+    #[inline(always)]
+    fn obtain(&self, otherwise: Otherwise<'_>, create: Option<Create<'_>>) -> Option<Node> {
         let may_create = !matches!(otherwise, Otherwise::Fail);
+        let is_plain_miss =
+            self.central.has_nothing_to_offer() && self.favourite.is_empty(self.id());
+        let mut admitted = match may_create && is_plain_miss {
+            true => Admitted::Create,
+            false => self.admit(otherwise)?,
+        };
         while let Admitted::Idle(node) = admitted {
             match self.check_out(node, true) {
                 Ok(node) => return Some(node),
-                Err(invalid) => admitted = self.replace_invalid(invalid, own, may_create)?,
+                Err(invalid) => admitted = self.replace_invalid(invalid, may_create)?,
             }
         }
         let node = match create {
             Some(create) => create(Reservation(self))?,
             None => Reservation(self).run_factory().0,
         };
-        self.central.count(own, Event::Missed);
+        if !self.favourite.count(self.id(), Event::Missed) {
+            Panics::ignore(|panics| self.count_slowly(Event::Missed, panics));
+        }
         self.check_out(node, false).ok()
     }
 
+    /// For the warm path. `None` if `validate` has refused the object.
+    #[inline(never)]
+    pub fn check_out_cached(&self, node: Node) -> Option<Node> {
+        let checked = self.check_out(node, true);
+        checked
+            .map_err(|invalid| self.destroy_invalid(invalid, true))
+            .ok()
+    }
+
+    #[cold]
+    fn destroy_invalid(&self, invalid: Node, frees_slot: bool) {
+        self.central.count_invalid();
+        self.central.forget(&invalid);
+        Panics::finish(|panics| object::destroy(invalid, frees_slot, panics));
+    }
+
     /// Runs the hooks of an acquire. Gives the node as an error if `validate` refuses it. A panic destroys the object.
-    #[inline]
+    #[inline(always)]
     fn check_out(&self, mut node: Node, was_idle: bool) -> Result<Node, Node> {
         if !self.has_acquire_hooks {
             return Ok(node);
@@ -75,17 +109,12 @@ impl Core {
 
     /// Destroys an object that `validate` has refused. Its `max_live` slot is kept meanwhile, so the caller keeps its turn.
     #[cold]
-    fn replace_invalid(
-        &self,
-        invalid: Node,
-        own: Option<&Cache>,
-        may_create: bool,
-    ) -> Option<Admitted> {
-        self.central.count_invalid();
-        self.central.forget(&invalid);
+    fn replace_invalid(&self, invalid: Node, may_create: bool) -> Option<Admitted> {
         let slot = Reservation(self);
-        Panics::finish(|panics| object::destroy(invalid, false, panics));
-        let idle = self.central.take_replacement(own, !may_create);
+        self.destroy_invalid(invalid, false);
+        let idle = table::with_cache(self.id(), |own| {
+            self.central.take_replacement(own, !may_create)
+        });
         if idle.is_none() && may_create {
             std::mem::forget(slot);
             return Some(Admitted::Create);
@@ -93,18 +122,24 @@ impl Core {
         idle.map(Admitted::Idle)
     }
 
-    #[inline]
-    fn admit(&self, own: Option<&Cache>, otherwise: &mut Otherwise<'_>) -> Option<Admitted> {
+    /// Tries the thread's cache, and then asks the pool.
+    #[inline(never)]
+    fn admit(&self, otherwise: Otherwise<'_>) -> Option<Admitted> {
+        let own = Panics::finish(|panics| self.own_cache(panics));
+        let own = own.as_deref().map(|cache| &**cache);
+        if let Some(node) = own.and_then(|own| own.pop(self.id())) {
+            return Some(Admitted::Idle(node));
+        }
         match otherwise {
             Otherwise::Fail => self.central.take_idle(own).map(Admitted::Idle),
             Otherwise::Block(timeout) => {
-                (self.central.admit(own, None)).or_else(|| self.block(own, *timeout))
+                (self.central.admit(own, None)).or_else(|| self.block(own, timeout))
             }
             Otherwise::Poll(Wait { ticket, waiter }, waker) => {
                 let at_once = ticket.is_none().then(|| self.central.admit(own, None));
                 at_once.flatten().or_else(|| {
                     nesting::finish_before_waiting(release::dispose);
-                    **waiter = Some(Waiter::Task(waker.clone()));
+                    *waiter = Some(Waiter::Task(waker.clone()));
                     self.central.admit(own, Some(Wait { ticket, waiter }))
                 })
             }

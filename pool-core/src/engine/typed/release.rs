@@ -1,7 +1,7 @@
 //! The slow path of a release. A function that is given `panics` never unwinds.
 
 use super::core::Core;
-use super::destroy::destroy_released;
+use super::object;
 use crate::engine::cache::stack::Cache;
 use crate::engine::central::storing::{Origin, Refusal};
 use crate::engine::local::nesting::{self, Disposal};
@@ -13,6 +13,20 @@ use crate::engine::sys::unwind::{Panics, Payload};
 /// How often an object asks its budgets for room. There may be two, and other threads may take the room first.
 const MOST_REQUESTS: usize = 4;
 
+/// What a reset came to: the heap bytes of a reusable object, nothing, or a panic.
+pub type Outcome = Result<Option<usize>, Payload>;
+
+/// The rest of a release that left the warm path after its reset.
+#[cold]
+#[inline(never)]
+pub fn finish_release(node: Node, reset: Outcome) {
+    nesting::nested(dispose, |panics| {
+        let reset = reset.map_err(|payload| panics.keep(payload));
+        let heap_bytes = reset.map_or(Err(Event::Discarded), |it| it.ok_or(Event::Rejected));
+        keep_or_destroy(node, heap_bytes, panics);
+    });
+}
+
 /// All of a release, for an object that cannot take the warm path.
 #[inline(never)]
 pub fn release_slowly(node: Node, disposal: Disposal) {
@@ -23,24 +37,13 @@ pub fn release_slowly(node: Node, disposal: Disposal) {
     }
 }
 
-/// The rest of a release that left the warm path after its reset. `reset` has the heap bytes of a reusable object.
-#[cold]
-#[inline(never)]
-pub fn finish_release(node: Node, reset: Result<Option<usize>, Payload>) {
-    nesting::nested(dispose, |panics| {
-        let reset = reset.map_err(|payload| panics.keep(payload));
-        let heap_bytes = reset.map_or(Err(Event::Discarded), |it| it.ok_or(Event::Rejected));
-        keep_or_destroy(node, heap_bytes, panics);
-    });
-}
-
 /// Runs the user's part of a release, and then keeps or destroys the object.
-#[inline]
+#[inline(always)]
 pub fn dispose(mut node: Node, disposal: Disposal, panics: &mut Panics) {
     let (code, value) = Core::open(&mut node);
     let may_stay = disposal == Disposal::Recycle;
-    let checked_in =
-        (disposal != Disposal::Destroy).then(|| panics.catch(|| code.check_in(value, may_stay)));
+    let runs_code = may_stay || disposal == Disposal::Discard && value.core.has_release_hooks;
+    let checked_in = runs_code.then(|| panics.catch(|| code.check_in(value, may_stay)));
     let heap_bytes = match checked_in.flatten() {
         Some(heap_bytes) if may_stay => heap_bytes.ok_or(Event::Rejected),
         _ => Err(Event::Discarded),
@@ -49,46 +52,40 @@ pub fn dispose(mut node: Node, disposal: Disposal, panics: &mut Panics) {
 }
 
 /// `heap_bytes` is an error if the object must go, and then says what to count it as.
-#[inline]
-fn keep_or_destroy(mut node: Node, heap_bytes: Result<usize, Event>, panics: &mut Panics) {
-    let core = Core::of(&node);
-    let (favourite, size) = (core.favourite, core.central.object_size);
-    if let Ok(heap_bytes) = heap_bytes {
-        match favourite.push(node, size, heap_bytes) {
-            Ok(()) => return,
-            Err(refused) => node = refused,
-        }
-    }
+#[inline(always)]
+fn keep_or_destroy(node: Node, heap_bytes: Result<usize, Event>, panics: &mut Panics) {
     if process::is_exiting() {
         return;
     }
-    let own = Core::of(&node).own_cache(panics);
-    let own = own.as_deref().map(|cache| &**cache);
     let stored = match heap_bytes {
-        Ok(heap_bytes) => push_or_store(node, own, heap_bytes, panics),
+        Ok(heap) if Core::of(&node).central.is_too_full_for(heap) => Err((node, Event::Rejected)),
+        Ok(heap) => push_or_store(node, heap, panics),
         Err(event) => Err((node, event)),
     };
     if let Err((node, event)) = stored {
-        destroy_released(node, own, event, panics);
+        let core = Core::of(&node);
+        if !core.favourite.count(core.id(), event) {
+            core.count_slowly(event, panics);
+        }
+        core.central.forget(&node);
+        object::destroy(node, true, panics);
     }
 }
 
-#[inline]
+#[inline(never)]
 fn push_or_store(
     mut node: Node,
-    own: Option<&Cache>,
     heap_bytes: usize,
     panics: &mut Panics,
 ) -> Result<(), (Node, Event)> {
+    let own = Core::of(&node).own_cache(panics);
+    let own = own.as_deref().map(|cache| &**cache);
     if let Some(own) = own {
         let size = Core::of(&node).central.object_size;
         match own.push(node, size, heap_bytes) {
             Ok(()) => return Ok(()),
             Err(refused) => node = refused,
         }
-    }
-    if Core::of(&node).central.is_too_full_for(heap_bytes) {
-        return Err((node, Event::Rejected));
     }
     // Once the object is stored, another thread may destroy it and so end the pool.
     let core = Core::of(&node).share();
