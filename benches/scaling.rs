@@ -39,7 +39,7 @@ fn main() {
 
 fn options() {
     type Configure = fn(PoolBuilder<Bullet>) -> PoolBuilder<Bullet>;
-    let options: [(&str, Configure); 9] = [
+    let options: [(&str, Configure); 8] = [
         ("none", |builder| builder),
         ("`max_idle`, `idle_timeout`", |builder| {
             builder.max_idle(4096).idle_timeout(Duration::from_secs(30))
@@ -50,7 +50,6 @@ fn options() {
         ("`max_idle_bytes`", |builder| {
             builder.max_idle_bytes(1 << 20)
         }),
-        ("`auto_trim`", |builder| builder.auto_trim(true)),
         ("`validate`", |builder| {
             builder.validate(|bullet| bullet.owner == 0)
         }),

@@ -22,9 +22,8 @@ const RANGE: i16 = 8;
 
 pub(crate) type Cell = (i16, i16);
 
-/// All that a search allocates. Without `auto_trim`, the bad frame's huge `reached` would slow every later search.
+/// All that a search allocates. The pool frees the bad frame's huge `reached`, which would slow every later search.
 #[derive(Poolable, Default)]
-#[pool(auto_trim)]
 pub(crate) struct Scratch {
     /// By the estimated length of a path through the cell.
     open: BinaryHeap<Reverse<(i16, Cell)>>,

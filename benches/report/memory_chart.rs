@@ -26,13 +26,21 @@ const DECADE: f64 = 80.0;
 fn main() -> std::io::Result<()> {
     let buffers = BufferPool::<u8>::new();
     let series = [
-        ("plain Pool", "#d55e00", in_one_pool(false)),
+        (
+            "a pool that never trims",
+            "#d55e00",
+            RATCHET.through(REQUESTS, Pool::builder().auto_trim(false).build()),
+        ),
         (
             "BufferPool",
             "#0072b2",
             RATCHET.run(REQUESTS, |size| buffers.acquire(size)),
         ),
-        ("Pool with auto_trim", "#009e73", in_one_pool(true)),
+        (
+            "Pool, with no options",
+            "#009e73",
+            RATCHET.through(REQUESTS, Pool::new()),
+        ),
         (
             "no pool",
             "#777777",
@@ -71,10 +79,6 @@ fn main() -> std::io::Result<()> {
         "Memory held with 256 requests in flight, most of a few KiB and a few of up to 4 MiB";
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/memory.svg");
     std::fs::write(path, page(930, BOTTOM + 50, title, &parts))
-}
-
-fn in_one_pool(auto_trim: bool) -> Vec<Moment> {
-    RATCHET.through(REQUESTS, Pool::builder().auto_trim(auto_trim).build())
 }
 
 fn y(bytes: usize) -> usize {

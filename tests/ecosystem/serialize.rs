@@ -37,8 +37,7 @@ fn stats_and_the_report_serialize_every_figure() {
     });
     assert_eq!(to_value(pool.stats()).unwrap(), stats);
 
-    let row =
-        json!({"name": "serialized", "type_name": std::any::type_name::<String>(), "stats": stats});
+    let row = json!({"name": "serialized", "type_name": std::any::type_name::<String>(), "stats": stats, "is_measured": true});
     let report = to_value(registry::report()).unwrap();
     assert!(report["rows"].as_array().unwrap().contains(&row));
 }

@@ -25,7 +25,7 @@ fn pooled_scratch_finds_the_same_steps_and_sheds_the_bad_frame() {
     let stats = Scratch::pool().stats();
     assert!(world.arrivals > AGENTS as u64);
     assert!(
-        stats.trimmed == 1 && stats.idle_bytes < 16 << 10,
+        stats.created == 1 && stats.idle_bytes < 16 << 10,
         "{stats:?}"
     );
     assert_eq!(during(|| world.update(search_pooled)), 0);

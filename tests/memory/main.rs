@@ -1,5 +1,7 @@
 //! What a pool allocates, and what it gives back. The byte counts are the process's, so every test runs alone.
 
+mod buffers;
+mod decay;
 mod fixture;
 mod idle_bytes;
 mod keyed;
@@ -10,6 +12,7 @@ mod server;
 mod shrinking;
 mod threads;
 mod ticking;
+mod trimming;
 mod warm;
 
 #[global_allocator]

@@ -1,171 +1,192 @@
-//! What `auto_trim` and `BufferPool` hold and allocate under requests of mixed sizes. `--nocapture` shows the figures.
+//! What a pool with no options holds and allocates, beside the same program with no pool. `--nocapture` shows the figures.
 
-use std::collections::HashMap;
+use std::collections::VecDeque;
+use std::ops::DerefMut;
 
-use pool_core::{BufferPool, Pool, PoolBuilder, Poolable};
-use support::allocations::live_bytes;
+use fastrand::Rng;
+use pool_core::{BufferPool, Pool, Poolable};
+use support::allocations::{during, peak_during};
 use support::serial::alone;
-use support::traffic::{Outcome, RATCHET, Traffic};
+use support::workloads::*;
 
-use crate::fixture::{KIB, MIB, NOISE};
+use crate::fixture::{KIB, MIB};
 
-const USES: usize = 200_000;
-
-fn through(pool: Pool<Vec<u8>>, traffic: Traffic) -> Outcome {
-    Outcome::once_warm(&traffic.through(USES, pool))
+#[derive(Clone, Copy)]
+struct Cost {
+    peak: usize,
+    allocations: u64,
 }
 
-/// With `auto_trim`, and with a `BufferPool`.
-fn serve(
-    name: &str,
-    in_flight: usize,
-    size: fn(&mut fastrand::Rng, usize) -> usize,
-) -> [Outcome; 2] {
-    let (_alone, traffic, buffers) = (
-        alone(),
-        Traffic { in_flight, size },
-        BufferPool::<u8>::new(),
-    );
-    let outcomes = [
-        through(Pool::builder().auto_trim(true).build(), traffic),
-        Outcome::once_warm(&traffic.run(USES, |size| buffers.acquire(size))),
-    ];
-    println!("{name}, {in_flight} in flight: {outcomes:.2?}");
-    outcomes
+impl Cost {
+    fn of(work: impl FnOnce()) -> Self {
+        let mut allocations = 0;
+        let peak = peak_during(|| allocations = during(work));
+        Self { peak, allocations }
+    }
+
+    /// Checks the promise, and returns the peak and the allocations as multiples of those with no pool.
+    #[track_caller]
+    fn beside(self, unpooled: Self, name: &str, in_flight: usize) -> (f64, f64) {
+        let peak = self.peak as f64 / unpooled.peak as f64;
+        let allocations = self.allocations as f64 / unpooled.allocations as f64;
+        println!(
+            "{name}: {peak:.1} times the memory, {:.2}% of the allocations",
+            100.0 * allocations
+        );
+        assert!(
+            self.peak <= 5 * unpooled.peak + (in_flight * 16 * KIB).min(8 * MIB),
+            "{name}"
+        );
+        assert!(allocations < 1.0, "{name}");
+        (peak, allocations)
+    }
 }
 
 #[track_caller]
-fn assert_within(outcome: &Outcome, held_over_need: f64, allocating: f64) {
-    assert!(
-        outcome.held_over_need <= held_over_need && outcome.allocating <= allocating,
-        "{outcome:?}"
-    );
-}
-
-#[test]
-fn a_plain_pool_grows_every_buffer_to_the_largest_size() {
+fn serve<T: Poolable + Default>(workload: &Workload<T>) -> (f64, f64) {
     let _alone = alone();
-    let outcome = through(Pool::new(), RATCHET);
-    println!("ratchet, plain pool: {outcome:.2?}");
-    assert!(outcome.held_over_need > 20.0);
+    let all = |mut step: Box<dyn FnMut() + '_>| (0..workload.uses).for_each(|_| step());
+    let unpooled = Cost::of(|| all(Box::new(workload.steps(|| Inline(T::default())))));
+    let pool = Pool::<T>::new();
+    let pooled = Cost::of(|| all(Box::new(workload.steps(|| pool.acquire()))));
+    pooled.beside(unpooled, workload.name, workload.in_flight)
 }
 
-#[test]
-fn rare_huge_requests_leave_nothing_behind() {
-    let [trimmed, classed] = serve("ratchet", RATCHET.in_flight, RATCHET.size);
-    assert_within(&trimmed, 3.0, 25.0);
-    assert_within(&classed, 3.0, 0.99);
+/// A byte that costs no time to write, so that the tests can fill gigabytes.
+type Byte = std::mem::MaybeUninit<u8>;
+
+#[allow(unsafe_code, reason = "writing each byte would take minutes")]
+fn fill(buffer: &mut Vec<Byte>, len: usize) {
+    buffer.reserve(len);
+    // SAFETY: there is room, and a `MaybeUninit` needs no value.
+    unsafe { buffer.set_len(len) };
 }
 
-#[test]
-fn one_large_request_in_a_hundred_costs_little() {
-    let size = |random: &mut fastrand::Rng, _| if random.u8(..100) == 0 { MIB } else { 8 * KIB };
-    let [trimmed, classed] = serve("1% large", 256, size);
-    assert_within(&trimmed, 3.0, 3.0);
-    assert_within(&classed, 3.0, 0.099);
-}
-
-#[test]
-fn a_size_that_is_always_or_often_needed_is_kept() {
-    for in_flight in [1, 16] {
-        let always = serve("always large", in_flight, |_, _| MIB);
-        let half = serve("half large", in_flight, |random, _| {
-            if random.bool() { MIB } else { 16 }
-        });
-        for [trimmed, classed] in [always, half] {
-            assert_within(&trimmed, 2.0, 3.0);
-            // Chance can still set a new record for the buffers of one size that are in use at once.
-            assert_within(&classed, 2.0, 0.005);
+fn requests<G: DerefMut<Target = Vec<Byte>>>(
+    sizes: &[usize],
+    in_flight: usize,
+    is_emptied: impl Fn(usize) -> bool,
+    acquire: impl Fn(usize) -> G,
+) -> Cost {
+    let mut under_way = VecDeque::with_capacity(in_flight);
+    Cost::of(|| {
+        for (number, &size) in sizes.iter().enumerate() {
+            under_way.truncate(in_flight - 1);
+            let mut buffer = acquire(size);
+            fill(&mut buffer, size);
+            is_emptied(number).then(|| buffer.clear());
+            under_way.push_front(buffer);
         }
-    }
+    })
 }
 
 #[test]
-fn sizes_that_drift_are_followed() {
-    let [trimmed, _] = serve("falling from 1 MiB to 4 KiB", 256, |random, number| {
-        let most = MIB as f64 / (8.0 * number as f64 / USES as f64).exp2();
-        random.usize(1..most as usize)
-    });
-    assert_within(&trimmed, 5.0, 10.0);
-    let [trimmed, classed] = serve("rising from 4 KiB to 1 MiB", 256, |random, number| {
-        random.usize(1..(4096.0 * (8.0 * number as f64 / USES as f64).exp2()) as usize)
-    });
-    assert_within(&trimmed, 5.0, 10.0);
-    assert_within(&classed, 4.0, 1.0);
-}
-
-#[test]
-fn phases_cost_a_relearning_each() {
-    let [trimmed, classed] = serve("phases of 20,000", 256, |_, number| {
-        [KIB, MIB][number / 20_000 % 2]
-    });
-    assert_within(&trimmed, 1.1, 5.0);
-    assert_within(&classed, 1.1, 1.0);
-}
-
-#[test]
-fn a_heavy_tail_stays_bounded() {
-    let pareto = |random: &mut fastrand::Rng, _| (2048.0 / (1.0 - random.f64()).max(1e-4)) as usize;
-    let [trimmed, classed] = serve("heavy tail", 256, pareto);
-    assert_within(&trimmed, 3.0, 30.0);
-    assert_within(&classed, 6.0, 1.0);
-}
-
-/// The worst cases: just rare enough to be replaced, and just common enough to be kept.
-#[test]
-fn a_size_at_the_edge_of_common_costs_either_memory_or_allocations() {
-    let [rare, _] = serve("4% large", 256, |random, _| {
-        if random.u8(..25) == 0 { MIB } else { KIB }
-    });
-    assert_within(&rare, 3.0, 10.0);
-    let [common, _] = serve("15% large", 256, |random, _| {
-        if random.u8(..100) < 15 { MIB } else { KIB }
-    });
-    assert_within(&common, 6.0, 30.0);
-}
-
-/// After `usual` uses, one outlier, and then small uses.
-fn assert_outlier_goes<T: Poolable>(fill: fn(&mut T, u32)) {
+fn buffers_of_mixed_sizes_stay_within_the_promise() {
     let _alone = alone();
-    for (before, outliers) in [(0, 1), (5000, 1), (0, 10)] {
-        let pool = Pool::<T>::builder().auto_trim(true).build();
-        let small_uses = |count| (0..count).for_each(|_| fill(&mut pool.acquire(), 1));
-        small_uses(before);
-        let held = live_bytes();
-        (0..outliers).for_each(|_| fill(&mut pool.acquire(), 100_000));
-        small_uses(1000);
-        assert!(live_bytes() < held + NOISE && pool.acquire().heap_bytes() < KIB);
+    for (row, (name, in_flight, size)) in MIXED_SIZES.into_iter().enumerate() {
+        let mut random = Rng::with_seed(1);
+        let sizes = Vec::from_iter((0..REQUESTS).map(|number| size(&mut random, number)));
+        let unpooled = requests(&sizes, in_flight, |_| false, |_| Inline(Vec::new()));
+        for (how, is_emptied) in [("filled", false), ("emptied", true)] {
+            let pool = Pool::new();
+            let pooled = requests(&sizes, in_flight, |_| is_emptied, |_| pool.acquire());
+            let (peak, _) = pooled.beside(unpooled, &format!("{name}, {how}"), in_flight);
+            assert!(row > 0 || peak <= 2.5);
+        }
+        let buffers = BufferPool::new();
+        let pooled = requests(&sizes, in_flight, |_| false, |size| buffers.acquire(size));
+        let (_, allocations) = pooled.beside(unpooled, &format!("{name}, `BufferPool`"), in_flight);
+        assert!(allocations < 0.05);
     }
 }
 
 #[test]
-fn the_room_of_an_outlier_is_gone_within_a_thousand_uses() {
-    #[derive(Poolable)]
-    struct Search {
-        open: Vec<u64>,
-        seen: HashMap<u32, u32>,
-    }
-
-    assert_outlier_goes::<String>(|text, count| text.extend((0..count).map(|_| 'x')));
-    assert_outlier_goes::<HashMap<u32, u32>>(|map, count| map.extend((0..count).zip(0..)));
-    assert_outlier_goes::<Search>(|search, count| {
-        search.seen.extend((0..count).zip(0..));
-        search.open.extend(0..u64::from(count));
-        // Scratch is often emptied by the work itself.
-        search.open.clear();
-    });
-}
-
-#[test]
-fn objects_that_are_created_large_are_left_alone_until_they_grow() {
+fn and_so_does_any_mixture_of_them() {
     let _alone = alone();
-    let create = || Vec::<u8>::with_capacity(MIB);
-    let measured = PoolBuilder::with_reset(create, Vec::clear).measure(Vec::capacity);
-    for builder in [PoolBuilder::new(create), measured] {
-        let pool = builder.auto_trim(true).build();
-        (0..2000).for_each(|_| pool.acquire().push(1));
-        assert_eq!((pool.stats().created, pool.stats().trimmed), (1, 0));
-        pool.acquire().reserve(16 * MIB);
-        assert_eq!((pool.stats().trimmed, pool.acquire().capacity()), (1, MIB));
+    for seed in 0..40 {
+        let mut random = Rng::with_seed(seed);
+        let in_flight = 1 << random.usize(..10);
+        let (mut sizes, mut is_emptied) = (Vec::new(), Vec::new());
+        while sizes.len() < 30_000 {
+            let [one, other] = [(); 2].map(|()| MIXED_SIZES[random.usize(..MIXED_SIZES.len())].2);
+            let (share, emptied, from) = (
+                random.f64(),
+                [0.0, 0.5, 1.0][random.usize(..3)],
+                random.usize(..REQUESTS / 2),
+            );
+            for number in from..from + random.usize(100..10_000) {
+                let size = if random.f64() < share { one } else { other };
+                sizes.push(size(&mut random, number));
+                is_emptied.push(random.f64() < emptied);
+            }
+        }
+        let (pool, is_emptied) = (Pool::new(), |number: usize| is_emptied[number]);
+        let unpooled = requests(&sizes, in_flight, is_emptied, |_| Inline(Vec::new()));
+        let pooled = requests(&sizes, in_flight, is_emptied, |_| pool.acquire());
+        pooled.beside(
+            unpooled,
+            &format!("seed {seed}, {in_flight} in flight"),
+            in_flight,
+        );
+    }
+}
+
+#[test]
+fn nested_data_does_not_keep_every_shape_that_it_has_had() {
+    serve(&ONE_LONG_STRING);
+    serve(&UNEVEN_LISTS);
+    serve(&REGROUPED);
+    serve(&RANDOM_TREES);
+}
+
+#[test]
+fn nor_does_a_mixture_of_shapes() {
+    #[derive(Poolable, Default)]
+    struct Everything(
+        pool_core::ReuseVec<String>,
+        pool_core::ReuseVec<Vec<u32>>,
+        pool_core::ReuseVec<Record>,
+        Tree,
+        Vec<u8>,
+    );
+
+    for in_flight in [1, 3, 20] {
+        serve(&Workload::<Everything> {
+            name: "a mixture of shapes",
+            in_flight,
+            uses: 1500,
+            fill: |all, random, number| {
+                // Each stretch of uses has its own choice of parts, and each use leaves out some of those.
+                let parts =
+                    Rng::with_seed(number as u64 / 100).u8(..) & (random.u8(..) | random.u8(..));
+                let has = |part: u8| parts >> part & 1 == 1;
+                has(0).then(|| (ONE_LONG_STRING.fill)(&mut all.0, random, number));
+                has(1).then(|| (UNEVEN_LISTS.fill)(&mut all.1, random, number));
+                has(2).then(|| (EVEN_BATCHES.fill)(&mut all.2, random, number));
+                has(3).then(|| (RANDOM_TREES.fill)(&mut all.3, random, number));
+                has(4).then(|| (STEADY_SCRATCH.fill)(&mut all.4, random, number));
+            },
+        });
+    }
+}
+
+#[test]
+fn many_small_objects_do_not_each_keep_a_little_too_much() {
+    serve(&MANY_SMALL);
+}
+
+#[test]
+fn even_batches_and_steady_scratch_hardly_allocate() {
+    assert!(serve(&EVEN_BATCHES).1 <= 0.01);
+    assert!(serve(&STEADY_SCRATCH).1 <= 0.03);
+    for in_flight in [1, 16] {
+        assert!(
+            serve(&Workload {
+                in_flight,
+                uses: 1000 * in_flight,
+                ..EVEN_BATCHES
+            })
+            .1 <= 0.01
+        );
     }
 }

@@ -152,13 +152,12 @@ impl Reference {
         trimmed: bool,
     ) {
         let refused = spoiled && self.options.hooked
-            || self.options.max_bytes.is_some_and(|max| heap_bytes > max)
-            || self.surplus.contains(&id);
+            || self.options.max_bytes.is_some_and(|max| heap_bytes > max);
         if trimmed {
             assert!(self.options.auto_trim && heap_bytes > 16 << 10 && !refused);
             self.counters.trimmed += 1;
             self.discard(id);
-        } else if refused || !self.has_room(heap_bytes) {
+        } else if refused || self.surplus.contains(&id) || !self.has_room(heap_bytes) {
             self.counters.rejected += 1;
             self.discard(id);
         } else {

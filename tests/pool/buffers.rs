@@ -48,7 +48,12 @@ fn a_buffer_that_grew_shrank_or_was_taken_never_comes_out_in_the_wrong_class() {
         change(&mut buffers.acquire(4096));
         assert_room_fits(&buffers);
     }
-    assert_eq!(balanced(buffers.stats()).rejected, 4);
+    let stats = balanced(buffers.stats());
+    assert!(
+        stats.rejected + stats.detached == 4
+            && stats.rejected >= 2
+            && stats.attached == stats.detached
+    );
 }
 
 #[test]

@@ -127,5 +127,7 @@ fn the_limits_can_be_read_as_built_and_as_changed() {
         (it.min_idle, it.idle_timeout, it.auto_trim),
         (1, Some(second), true)
     );
-    assert_eq!(Pool::<String>::new().limits(), pool_core::Limits::default());
+    let mut defaults = pool_core::Limits::default();
+    (defaults.idle_timeout, defaults.auto_trim) = (Some(10 * second), true);
+    assert_eq!(Pool::<String>::new().limits(), defaults);
 }

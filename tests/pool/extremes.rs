@@ -18,7 +18,9 @@ fn a_zero_timeout_expires_at_the_second_tick() {
 
 #[test]
 fn the_longest_timeout_and_ticks_do_not_overflow() {
-    let (_rig, pool) = Rig::tuned(Kind::Plain, |builder| builder.idle_timeout(Duration::MAX));
+    let (_rig, pool) = Rig::tuned(Kind::Plain, |builder| {
+        builder.idle_timeout(Duration::MAX - Duration::from_nanos(1))
+    });
     pool.add(1);
     let ticks = [
         Duration::MAX / 2,

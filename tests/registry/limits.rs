@@ -67,6 +67,7 @@ fn an_unknown_name_or_an_impossible_value_is_an_error_that_changes_nothing() {
     let _turn = empty_registry();
     let lines = listed(strings("lines"));
     let opaque = listed(PoolBuilder::with_reset(|| 0, |_| ()).name("opaque"));
+    let before = [lines.limits(), opaque.limits()];
     for (line, words) in [
         ("lnies.max_idle = 1", "no pool is named `lnies`"),
         ("lnies.max_idle = 1", "`registry::register`"),
@@ -90,10 +91,7 @@ fn an_unknown_name_or_an_impossible_value_is_an_error_that_changes_nothing() {
         let message = apply(line).unwrap_err().to_string();
         assert!(message.contains(words), "{message}");
     }
-    assert_eq!(
-        [lines.limits(), opaque.limits()],
-        [pool_core::Limits::default(); 2]
-    );
+    assert_eq!([lines.limits(), opaque.limits()], before);
 }
 
 #[test]

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 static IN_PROCESS: AtomicU64 = AtomicU64::new(0);
 static LIVE_BYTES: AtomicUsize = AtomicUsize::new(0);
+static PEAK_BYTES: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
     static ON_THREAD: Cell<u64> = const { Cell::new(0) };
@@ -41,6 +42,14 @@ pub fn during(work: impl FnOnce()) -> u64 {
     ON_THREAD.get() - before
 }
 
+/// The most bytes that all threads together add while `work` runs.
+pub fn peak_during(work: impl FnOnce()) -> usize {
+    let before = live_bytes();
+    PEAK_BYTES.store(before, Relaxed);
+    work();
+    PEAK_BYTES.load(Relaxed) - before
+}
+
 /// How many bytes the calling thread frees while it runs `work`.
 pub fn freed_by(work: impl FnOnce()) -> usize {
     let before = FREED_ON_THREAD.get();
@@ -51,7 +60,10 @@ pub fn freed_by(work: impl FnOnce()) -> usize {
 fn count(bytes: usize) {
     ON_THREAD.set(ON_THREAD.get() + 1);
     IN_PROCESS.fetch_add(1, Relaxed);
-    LIVE_BYTES.fetch_add(bytes, Relaxed);
+    PEAK_BYTES.fetch_max(
+        LIVE_BYTES.fetch_add(bytes, Relaxed).wrapping_add(bytes),
+        Relaxed,
+    );
 }
 
 // SAFETY: every request goes to `System` unchanged, and counting neither allocates nor unwinds.
@@ -70,8 +82,8 @@ unsafe impl GlobalAlloc for Counting {
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        count(size);
         LIVE_BYTES.fetch_sub(layout.size(), Relaxed);
+        count(size);
         // SAFETY: the caller keeps the contract of `realloc`, and `block` came from `System`.
         unsafe { System.realloc(block, layout, size) }
     }

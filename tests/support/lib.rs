@@ -11,6 +11,7 @@ pub mod rounds;
 pub mod serial;
 pub mod threads;
 pub mod traffic;
+pub mod workloads;
 
 /// The code in the README and the guides, as tests.
 #[cfg(doctest)]

@@ -6,9 +6,7 @@ use fastrand::Rng;
 use pool_core::Pool;
 
 use crate::allocations::{during, live_bytes};
-
-const KIB: usize = 1 << 10;
-const MIB: usize = 1 << 20;
+use crate::workloads::MIXED_SIZES;
 
 /// Requests that are served in order.
 #[derive(Clone, Copy)]
@@ -19,18 +17,10 @@ pub struct Traffic {
     pub size: fn(&mut Rng, usize) -> usize,
 }
 
-/// Mostly small requests, and a rare huge one. In a plain pool, every buffer grows to the largest size.
+/// Mostly small requests, and a rare huge one. In a pool that never trims, every buffer grows to the largest size.
 pub const RATCHET: Traffic = Traffic {
-    in_flight: 256,
-    size: |random, _| {
-        let most = match random.u32(..1000) {
-            0 => 4 * MIB,
-            1..10 => MIB,
-            10..100 => 64 * KIB,
-            _ => 4 * KIB,
-        };
-        random.usize(1..=most)
-    },
+    in_flight: MIXED_SIZES[0].1,
+    size: MIXED_SIZES[0].2,
 };
 
 /// The moment after a request has got its buffer.

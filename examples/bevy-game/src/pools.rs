@@ -15,8 +15,6 @@ pub struct PoolsPlugin;
 
 impl Plugin for PoolsPlugin {
     fn build(&self, app: &mut App) {
-        registry::set_max_idle_bytes(Some(64 << 20));
-        registry::set_auto_trim(true);
         app.register_diagnostic(Diagnostic::new(IN_USE))
             .register_diagnostic(Diagnostic::new(IDLE_BYTES).with_suffix(" B"))
             .add_systems(Last, (tick, measure).chain());

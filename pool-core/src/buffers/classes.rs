@@ -1,32 +1,44 @@
-//! The size classes of a buffer pool: one pool for each power of two.
+//! The size classes of a buffer pool: one pool for each size.
 
-use std::sync::OnceLock;
+use std::sync::{OnceLock, Weak};
 
+use super::sizes::{SIZES, index, last_place};
+use crate::engine::policy::stats::Event;
 use crate::engine::sys::sync::Mutex;
 use crate::engine::typed::blueprint::Blueprint;
 use crate::engine::typed::hooks::{Favourite, Reset};
+use crate::engine::typed::lease::Lease;
+use crate::engine::typed::obtain::Otherwise;
 use crate::group::{Group, Kind};
-use crate::guards::origin::Origin;
-use crate::guards::pooled::Pooled;
 use crate::pool::Pool;
 
-/// Smaller requests share one class. Finer classes there would save less than an object's bookkeeping.
-const SMALLEST_BYTES: usize = 64;
-
-pub(crate) struct Classes<T> {
-    /// The buffers at `n` have room for exactly `2^n` elements. The last is never built, and saves a bounds check.
-    pools: [OnceLock<Pool<Vec<T>>>; usize::BITS as usize + 1],
+pub(crate) struct Classes<T: Send + 'static> {
+    /// By the [`index`] of the room that each of their buffers has.
+    pools: [OnceLock<Pool<Vec<T>>>; SIZES],
     building: Mutex<()>,
+    pub group: OnceLock<Weak<Group<Self>>>,
 }
 
-/// The release of the buffers with room for `2^n` elements.
-struct Class(usize);
+/// The release of the buffers with room for exactly `room` elements.
+struct Class<T: Send + 'static> {
+    room: usize,
+    favourite: Favourite,
+    group: Weak<Group<Classes<T>>>,
+}
 
-impl<T> Reset<Vec<T>> for Class {
+#[inline(always)]
+fn favourite<T: Send + 'static>(index: usize) -> Favourite {
+    Favourite::of::<Class<T>>(index)
+}
+
+impl<T: Send + 'static> Reset<Vec<T>> for Class<T> {
     #[inline(always)]
-    fn reset(&self, buffer: &mut Vec<T>) -> bool {
+    fn reset(&self, buffer: &mut Vec<T>) -> Result<usize, Event> {
         buffer.clear();
-        size_of::<T>() == 0 || buffer.capacity() == 1 << self.0
+        match size_of::<T>() == 0 || buffer.capacity() == self.room {
+            true => Ok(0),
+            false => Err(self.pass_on(buffer)),
+        }
     }
 
     #[inline(always)]
@@ -35,74 +47,107 @@ impl<T> Reset<Vec<T>> for Class {
     }
 
     #[inline(always)]
-    fn favourite(&self) -> Favourite
-    where
-        Vec<T>: 'static,
-    {
-        Favourite::of::<(Self, Vec<T>)>(self.0)
+    fn favourite(&self) -> Favourite {
+        self.favourite
     }
 }
 
-impl<T: Send + 'static> Classes<T> {
-    const SMALLEST: usize = match SMALLEST_BYTES.checked_div(size_of::<T>()) {
-        Some(elements @ 1..) => 1 << elements.ilog2(),
-        _ => 1,
-    };
+impl<T: Send + 'static> Class<T> {
+    /// Moves a buffer that has grown to the class of its new size. Returns what this class counts it as.
+    #[cold]
+    fn pass_on(&self, buffer: &mut Vec<T>) -> Event {
+        let group = self
+            .group
+            .upgrade()
+            .filter(|_| buffer.capacity() > self.room);
+        let Some((group, room)) = group.zip(room_for::<T>(buffer.capacity())) else {
+            return Event::Rejected;
+        };
+        // The callers of this class can take it back only if it has at most doubled. If nobody else asks for its size,
+        // more would only pile up.
+        let most_idle = match room / 2 <= self.room {
+            true => group.class(self.room).stats().peak,
+            false => 1,
+        };
+        let class = group.class(room);
+        if class.stats().idle >= most_idle || buffer.try_reserve_exact(room).is_err() {
+            return Event::Rejected;
+        }
+        drop(class.handle.attach(std::mem::take(buffer)));
+        Event::Detached
+    }
+}
 
+/// The size for `capacity` elements, if a buffer can be that large.
+fn room_for<T>(capacity: usize) -> Option<usize> {
+    let room = last_place::<T>(capacity).checked_add(1);
+    room.filter(|&room| std::alloc::Layout::array::<T>(room).is_ok())
+}
+
+impl<T: Send + 'static> Classes<T> {
     pub fn new() -> Self {
         Self {
-            pools: [const { OnceLock::new() }; usize::BITS as usize + 1],
+            pools: [const { OnceLock::new() }; SIZES],
             building: Mutex::new(()),
+            group: OnceLock::new(),
         }
-    }
-
-    #[inline(always)]
-    fn class_of(capacity: usize) -> usize {
-        if size_of::<T>() == 0 {
-            return 0;
-        }
-        let largest_below = capacity.saturating_sub(1) | (Self::SMALLEST - 1);
-        largest_below
-            .checked_ilog2()
-            .map_or(0, |log| log as usize + 1)
     }
 }
 
 impl<T: Send + 'static> Group<Classes<T>> {
+    /// A buffer of the size for `capacity`, from this thread's cache.
     #[inline(always)]
-    #[track_caller]
-    pub fn acquire_with_room(&self, capacity: usize) -> Pooled<Vec<T>> {
-        let favourite = Reset::<Vec<T>>::favourite(&Class(Classes::<T>::class_of(capacity)));
-        let handle = &self.class_for(capacity).handle;
-        Origin::caller().guard(handle.acquire_from(favourite))
+    pub fn acquire_warm(&self, capacity: usize) -> Option<Lease<Vec<T>>> {
+        let index = index(last_place::<T>(capacity));
+        self.kind.pools[index]
+            .get()?
+            .handle
+            .acquire_warm(favourite::<T>(index))
     }
 
-    #[inline(always)]
-    #[track_caller]
-    fn class_for(&self, capacity: usize) -> &Pool<Vec<T>> {
-        match self.kind.pools[Classes::<T>::class_of(capacity)].get() {
-            Some(pool) => pool,
-            None => self.build_class(capacity),
-        }
-    }
-
+    /// An idle buffer with up to twice the room, or else a new one. `None` if no buffer can be that large.
     #[cold]
-    #[inline(never)]
-    #[track_caller]
-    fn build_class(&self, capacity: usize) -> &Pool<Vec<T>> {
-        let class = Classes::<T>::class_of(capacity);
-        let fits = |&room: &usize| std::alloc::Layout::array::<T>(room).is_ok();
-        let Some(room) = 1_usize.checked_shl(class as u32).filter(fits) else {
-            panic!(
-                "no buffer can have room for {capacity} elements of `{}`",
-                std::any::type_name::<T>()
-            );
+    pub fn acquire_slowly<E>(
+        &self,
+        capacity: usize,
+        create: impl FnOnce(usize) -> Result<Vec<T>, E>,
+    ) -> Option<Result<Lease<Vec<T>>, E>> {
+        let room = room_for::<T>(capacity)?;
+        let larger = |&room: &usize| {
+            room_for::<T>(room + 1).filter(|&it| it > room && it.div_ceil(2) <= capacity)
         };
-        let create = Box::new(move || Vec::with_capacity(room));
-        let blueprint = Blueprint::new(create, Class(class), true);
-        // Threads wait here and not in the cell, where loom could not see them.
-        let _building = self.kind.building.lock();
-        self.kind.pools[class].get_or_init(|| self.enrol(blueprint).1)
+        let take_idle = |room: usize| {
+            self.kind.pools[index(room - 1)]
+                .get()?
+                .handle
+                .acquire_or(Otherwise::Pass)
+        };
+        Some(
+            match std::iter::successors(Some(room), larger).find_map(take_idle) {
+                Some(idle) => Ok(idle),
+                None => self.class(room).handle.acquire_or_try(|| create(room)),
+            },
+        )
+    }
+
+    fn class(&self, room: usize) -> &Pool<Vec<T>> {
+        let (index, group) = (index(room - 1), self.kind.group.get());
+        let build = || {
+            let class = Class {
+                room,
+                favourite: favourite::<T>(index),
+                group: group.cloned().unwrap_or_default(),
+            };
+            let mut blueprint =
+                Blueprint::new(Box::new(move || Vec::with_capacity(room)), class, true);
+            blueprint.plain();
+            self.enrol(blueprint).1
+        };
+        self.kind.pools[index].get().unwrap_or_else(|| {
+            // Threads wait here and not in the cell, where loom could not see them.
+            let _building = self.kind.building.lock();
+            self.kind.pools[index].get_or_init(build)
+        })
     }
 }
 
@@ -110,6 +155,6 @@ impl<T: Send + 'static> Kind for Classes<T> {
     type Object = Vec<T>;
 
     fn default_member(group: &Group<Self>) -> Option<&Pool<Vec<T>>> {
-        Some(group.class_for(0))
+        room_for::<T>(0).map(|room| group.class(room))
     }
 }

@@ -1,8 +1,11 @@
 //! Vectors, pooled by size.
 
 mod classes;
+mod sizes;
 
 use std::borrow::Cow;
+use std::collections::TryReserveError;
+use std::convert::Infallible;
 use std::fmt;
 use std::marker::PhantomData;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -11,18 +14,20 @@ use std::time::Duration;
 
 use crate::engine::policy::options::Options;
 use crate::engine::policy::stats::Stats;
+use crate::engine::typed::lease::Lease;
 use crate::group::Group;
+use crate::guards::origin::Origin;
 use crate::guards::pooled::Pooled;
 use crate::poolable::erased::ErasedPool;
 use classes::Classes;
 
 /// A supply of vectors for callers who know how much room they need.
 ///
-/// In a [`Pool`](crate::Pool) of vectors, each ends up as large as the largest request. This keeps the sizes apart, by
-/// powers of two, so a small request never holds a large buffer. It is a handle: clones refer to the same buffers.
+/// A [`Pool`](crate::Pool) of vectors frees the room that a use has not needed, and allocates for the next large one. This
+/// keeps the sizes apart instead, so it allocates for neither. It is a handle: clones refer to the same buffers.
 ///
-/// A buffer that comes back with another capacity, because it grew, shrank or was taken, is destroyed and counted as
-/// `rejected`. So ask for all the room that you may need.
+/// A buffer that has grown is kept under its new size, unless enough of that size are idle. It then counts as `detached`
+/// from one size and `attached` to the other. One that has shrunk or was taken is destroyed, and counted as `rejected`.
 ///
 /// ```
 /// use pool_core::BufferPool;
@@ -42,7 +47,7 @@ pub struct BufferPool<T: Send + 'static> {
 }
 
 impl<T: Send + 'static> BufferPool<T> {
-    /// A pool with no limits.
+    /// A pool with the default options.
     #[must_use]
     pub fn new() -> Self {
         Self::builder().build()
@@ -52,12 +57,16 @@ impl<T: Send + 'static> BufferPool<T> {
     pub fn builder() -> BufferPoolBuilder<T> {
         BufferPoolBuilder {
             name: Cow::Borrowed(std::any::type_name::<Self>()),
-            limits: Options::default(),
+            limits: Options {
+                is_plain: true,
+                ..Options::default()
+            },
             elements: PhantomData,
         }
     }
 
-    /// Hands out an empty vector with room for `capacity` elements: above 64 bytes, for at most twice as many.
+    /// Hands out an empty vector with room for `capacity` elements: above 64 bytes, for at most twice as many. From
+    /// 4 KiB, a new buffer has at most a quarter more than was asked.
     ///
     /// # Panics
     ///
@@ -66,7 +75,51 @@ impl<T: Send + 'static> BufferPool<T> {
     #[track_caller]
     #[doc(alias = "Rent")]
     pub fn acquire(&self, capacity: usize) -> Pooled<Vec<T>> {
-        self.group.acquire_with_room(capacity)
+        Origin::caller().guard(match self.group.acquire_warm(capacity) {
+            Some(lease) => lease,
+            None => self.acquire_slowly(capacity),
+        })
+    }
+
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    fn acquire_slowly(&self, capacity: usize) -> Lease<Vec<T>> {
+        let create = |room| Ok::<_, Infallible>(Vec::with_capacity(room));
+        let Some(Ok(lease)) = self.group.acquire_slowly(capacity, create) else {
+            let element = std::any::type_name::<T>();
+            panic!("no buffer can have room for {capacity} elements of `{element}`");
+        };
+        lease
+    }
+
+    /// Like [`acquire`](Self::acquire), for a size that comes from outside the program.
+    ///
+    /// # Errors
+    ///
+    /// If no buffer can be that large, or the allocator has no memory for it.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// let buffers = pool_core::BufferPool::<u8>::new();
+    /// assert!(buffers.try_acquire(1500).is_ok());
+    /// assert!(buffers.try_acquire(usize::MAX).is_err());
+    /// ```
+    #[inline]
+    #[cfg_attr(feature = "track", track_caller)]
+    pub fn try_acquire(&self, capacity: usize) -> Result<Pooled<Vec<T>>, TryReserveError> {
+        let create = |room| {
+            let mut buffer = Vec::new();
+            buffer.try_reserve_exact(room).map(|()| buffer)
+        };
+        let lease = match self.group.acquire_warm(capacity) {
+            Some(lease) => lease,
+            // The error has no constructor.
+            None => (self.group.acquire_slowly(capacity, create))
+                .unwrap_or_else(|| Err(Vec::<u8>::new().try_reserve(usize::MAX).unwrap_err()))?,
+        };
+        Ok(Origin::caller().guard(lease))
     }
 
     /// The counters of all sizes together.
@@ -132,7 +185,8 @@ impl<T: Send + 'static> BufferPoolBuilder<T> {
         self
     }
 
-    /// Lets buffers expire that stay idle this long. Time passes only by [`BufferPool::tick`].
+    /// Lets buffers expire that stay idle this long. The default is 10 s, and leaves 1 MiB over all sizes. See
+    /// [`PoolBuilder::idle_timeout`](crate::PoolBuilder::idle_timeout).
     pub fn idle_timeout(mut self, timeout: Duration) -> Self {
         self.limits.idle_timeout = Some(timeout);
         self
@@ -141,9 +195,9 @@ impl<T: Send + 'static> BufferPoolBuilder<T> {
     /// Builds the pool, with no buffers yet.
     #[must_use]
     pub fn build(self) -> BufferPool<T> {
-        BufferPool {
-            group: Group::new(Classes::new(), self.name, self.limits, true),
-        }
+        let group = Group::new(Classes::new(), self.name, self.limits, true);
+        group.kind.group.get_or_init(|| Arc::downgrade(&group));
+        BufferPool { group }
     }
 }
 

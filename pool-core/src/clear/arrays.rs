@@ -1,5 +1,6 @@
 //! Slices and arrays, element by element.
 
+use super::room::{Asking, Keep};
 use super::shape::Shape;
 use super::start::{Source, Start};
 use super::{Clear, Fresh, total_bytes};
@@ -18,6 +19,16 @@ impl<T: Clear> Clear for [T] {
     #[inline]
     fn __measure(&mut self) -> usize {
         total_bytes(self.iter_mut().map(T::__measure))
+    }
+
+    #[inline]
+    fn __used(&mut self) -> usize {
+        total_bytes(self.iter_mut().map(T::__used))
+    }
+
+    fn __trim(&mut self, keep: Keep) {
+        let each = keep.shared_by(self.len(), 0);
+        self.iter_mut().for_each(|element| element.__trim(each));
     }
 
     #[inline]
@@ -46,6 +57,19 @@ impl<T: Clear, const N: usize> Clear for [T; N] {
     #[inline]
     fn __measure(&mut self) -> usize {
         <[T]>::__measure(self)
+    }
+
+    #[inline]
+    fn __used(&mut self) -> usize {
+        <[T]>::__used(self)
+    }
+
+    fn __trim(&mut self, keep: Keep) {
+        <[T]>::__trim(self, keep);
+    }
+
+    fn __is_plain(asking: &Asking<'_>) -> bool {
+        T::__is_plain(asking)
     }
 
     #[inline]

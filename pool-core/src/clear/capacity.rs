@@ -66,4 +66,9 @@ pub trait Capacity {
     fn __knows_its_room(&mut self) -> bool {
         false
     }
+
+    // Not public API. `Clear::__trim` for a hash table, which cannot shrink without the bounds that it has here.
+    #[doc(hidden)]
+    #[inline]
+    fn __trim_table(&mut self, _keep: super::room::Keep) {}
 }

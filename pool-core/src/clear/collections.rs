@@ -3,13 +3,12 @@
 use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
 use alloc::vec::Vec;
 
-use super::buffer_bytes;
 use super::container::{container, resizable};
 use super::refill::refill;
 
-container!([T] Vec<T>, buffer_bytes::<T>);
-container!([T] VecDeque<T>, buffer_bytes::<T>);
-container!([T] BinaryHeap<T>, buffer_bytes::<T>);
+container!([T] Vec<T>, T);
+container!([T] VecDeque<T>, T);
+container!([T] BinaryHeap<T>, T);
 container!([T] LinkedList<T>);
 container!([K, V] BTreeMap<K, V>);
 container!([T] BTreeSet<T>);

@@ -6,6 +6,7 @@ use core::ops::Range;
 
 use super::container::{ask_content, starts_clear_if, wrapper};
 use super::refill::refill;
+use super::room::{Asking, Keep};
 use super::shape::Shape;
 use super::start::{Source, Start};
 use super::{Clear, Fresh, total_bytes};
@@ -49,7 +50,7 @@ impl<T: Clear + ?Sized> Clear for Box<T> {
         size_of_val::<T>(self).saturating_add(T::__measure(self))
     }
 
-    ask_content!(|boxed| &mut **boxed);
+    ask_content!(|boxed| &mut **boxed, takes size_of_val::<T>(boxed));
 }
 
 wrapper!(Box, |boxed| boxed);
@@ -69,6 +70,10 @@ impl<T: Clear> Clear for Range<T> {
     #[inline]
     fn __start(&mut self, source: Source) -> Start {
         Start::of_parts([self.start.__start(source), self.end.__start(source)])
+    }
+
+    fn __is_plain(asking: &Asking<'_>) -> bool {
+        T::__is_plain(asking)
     }
 }
 
@@ -93,6 +98,10 @@ macro_rules! number_wrappers {
             }
 
             ask_content!(|number| &mut number.0);
+
+            fn __is_plain(asking: &Asking<'_>) -> bool {
+                T::__is_plain(asking)
+            }
         }
 
         impl<T: Fresh> Fresh for $wrapper<T> {
@@ -122,6 +131,24 @@ macro_rules! tuple {
             #[inline]
             fn __measure(&mut self) -> usize {
                 total_bytes([$($element::__measure(&mut self.$index)),+])
+            }
+
+            #[inline]
+            fn __used(&mut self) -> usize {
+                total_bytes([$($element::__used(&mut self.$index)),+])
+            }
+
+            #[inline]
+            fn __reset(&mut self) -> usize {
+                0_usize $(.wrapping_add($element::__reset(&mut self.$index)))+
+            }
+
+            fn __trim(&mut self, keep: Keep) {
+                $($element::__trim(&mut self.$index, keep);)+
+            }
+
+            fn __is_plain(asking: &Asking<'_>) -> bool {
+                $($element::__is_plain(asking))&&+
             }
 
             #[inline]

@@ -1,9 +1,13 @@
 //! The impls that many containers share. An impl's parameters are passed in brackets.
 
-/// `Clear` by the inherent `clear`, and `Fresh` by `Default`. `$bytes` turns the container's capacity into bytes.
+/// `Clear` by the inherent `clear`, and `Fresh` by `Default`. `$bytes` turns a number of elements into bytes, and
+/// `$trim` frees room.
 macro_rules! container {
-    ([$($parameters:tt)*] $type:ty $(, $bytes:expr)?) => {
-        $crate::clear::container::container!(@ [$($parameters)*] $type, Self::clear, |it| it.is_empty() $(, $bytes)?);
+    ([$($parameters:tt)*] $type:ty $(, $element:ty)?) => {
+        $crate::clear::container::container!(
+            @ [$($parameters)*] $type, Self::clear, |it| it.is_empty()
+            $(, $crate::clear::buffer_bytes::<$element>, |it, keep| Self::shrink_to(it, keep.elements::<$element>()))?
+        );
     };
     // `remove` can leave marks that hide room from `capacity`. An empty table's `clear` keeps them, and `drain` does not.
     (hash table [$($parameters:tt)*] $type:ty, $entry:ty) => {
@@ -11,10 +15,12 @@ macro_rules! container {
             @ [$($parameters)*] $type,
             |table: &mut Self| if table.is_empty() { drop(table.drain()) } else { table.clear() },
             |it| it.is_empty(),
-            $crate::clear::table_layout::table_bytes::<$entry>
+            $crate::clear::table_layout::table_bytes::<$entry>,
+            // Shrinking needs the bounds that `Capacity` has.
+            |_, _| ()
         );
     };
-    (@ [$($parameters:tt)*] $type:ty, $clear:expr, $is_clear:expr $(, $bytes:expr)?) => {
+    (@ [$($parameters:tt)*] $type:ty, $clear:expr, $is_clear:expr $(, $bytes:expr, $trim:expr)?) => {
         impl<$($parameters)*> $crate::clear::Clear for $type {
             #[inline]
             fn clear(&mut self) {
@@ -28,6 +34,8 @@ macro_rules! container {
                 fn heap_bytes(&self) -> usize {
                     $bytes(self.capacity())
                 }
+
+                $crate::clear::container::trims!(|it| $bytes(it.len()), $trim);
             )?
         }
 
@@ -45,7 +53,7 @@ macro_rules! container {
 
 /// `Capacity` by the inherent `shrink_to`, and by the method `$reserve`.
 macro_rules! resizable {
-    ($(#[$attribute:meta])* [$($parameters:tt)*] $type:ty, $reserve:ident) => {
+    ($(#[$attribute:meta])* [$($parameters:tt)*] $type:ty, $reserve:ident $(, table of $entry:ty)?) => {
         $(#[$attribute])*
         impl<$($parameters)*> $crate::clear::Capacity for $type {
             #[inline]
@@ -62,6 +70,28 @@ macro_rules! resizable {
             fn __knows_its_room(&mut self) -> bool {
                 true
             }
+
+            $(
+                fn __trim_table(&mut self, keep: $crate::clear::room::Keep) {
+                    Self::shrink_to(self, $crate::clear::table_layout::capacity_in::<$entry>(keep.bytes()));
+                }
+            )?
+        }
+    };
+}
+
+/// `Clear::__used` and `Clear::__trim` for a container with a buffer.
+macro_rules! trims {
+    ($used:expr, $trim:expr) => {
+        #[inline]
+        fn __used(&mut self) -> usize {
+            let used: fn(&Self) -> usize = $used;
+            used(self)
+        }
+
+        fn __trim(&mut self, keep: $crate::clear::room::Keep) {
+            let trim: fn(&mut Self, $crate::clear::room::Keep) = $trim;
+            trim(self, keep);
         }
     };
 }
@@ -94,6 +124,11 @@ macro_rules! wrapper {
                 let $this = self;
                 T::__knows_its_room($content)
             }
+
+            fn __trim_table(&mut self, keep: $crate::clear::room::Keep) {
+                let $this = self;
+                T::__trim_table($content, keep);
+            }
         }
     };
 }
@@ -109,7 +144,7 @@ macro_rules! replaced {
     };
 }
 
-/// `Clear::__start` for a type that a reset wipes whole.
+/// `Clear::__start` and `Clear::__is_plain` for a type that a reset wipes whole.
 macro_rules! starts_clear_if {
     ($is_clear:expr) => {
         #[inline]
@@ -117,12 +152,28 @@ macro_rules! starts_clear_if {
             let is_clear: fn(&mut Self) -> bool = $is_clear;
             $crate::clear::start::Start::kept_if(is_clear(self))
         }
+
+        fn __is_plain(_: &$crate::clear::room::Asking<'_>) -> bool {
+            true
+        }
     };
 }
 
 /// The hidden methods of `Clear`, for a type that wraps one value. `$content` reaches that value from `&mut self`.
 macro_rules! ask_content {
-    (|$this:ident| $content:expr $(, locked if $is_locked:expr)?) => {
+    (|$this:ident| $content:expr $(, locked if $is_locked:expr)? $(, takes $own_bytes:expr)?) => {
+        #[inline]
+        fn __used(&mut self) -> usize {
+            let $this = self;
+            $crate::clear::total_bytes([$($own_bytes,)? $crate::clear::Clear::__used($content)])
+        }
+
+        fn __trim(&mut self, keep: $crate::clear::room::Keep) {
+            let $this = self;
+            $(let keep = keep.shared_by(1, $own_bytes);)?
+            $crate::clear::Clear::__trim($content, keep);
+        }
+
         #[inline]
         fn __start(&mut self, source: $crate::clear::start::Source) -> $crate::clear::start::Start {
             let $this = self;
@@ -138,5 +189,5 @@ macro_rules! ask_content {
     };
 }
 
-pub(crate) use {ask_content, starts_clear_if};
+pub(crate) use {ask_content, starts_clear_if, trims};
 pub(super) use {container, replaced, resizable, wrapper};

@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 
+use super::room::{Asking, Keep};
 use super::shape::Shape;
 use super::start::{Source, Start};
 use super::{Capacity, Clear, Fresh};
@@ -16,6 +17,19 @@ impl<T: Clear> Clear for Cursor<T> {
     #[inline]
     fn heap_bytes(&self) -> usize {
         self.get_ref().heap_bytes()
+    }
+
+    #[inline]
+    fn __used(&mut self) -> usize {
+        self.get_mut().__used()
+    }
+
+    fn __trim(&mut self, keep: Keep) {
+        self.get_mut().__trim(keep);
+    }
+
+    fn __is_plain(asking: &Asking<'_>) -> bool {
+        T::__is_plain(asking)
     }
 
     #[inline]

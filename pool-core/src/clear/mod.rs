@@ -16,6 +16,7 @@ mod locks;
 mod outside;
 mod pointers;
 pub mod refill;
+pub mod room;
 mod scalars;
 pub mod seen;
 pub mod shape;
@@ -26,6 +27,7 @@ mod table_layout;
 mod text;
 
 pub use capacity::Capacity;
+use room::{Asking, Keep};
 use shape::Shape;
 use start::{Source, Start};
 
@@ -99,6 +101,36 @@ pub trait Clear {
     #[inline]
     fn __measure(&mut self) -> usize {
         self.heap_bytes()
+    }
+
+    // Not public API. The part of the heap that the content fills.
+    #[doc(hidden)]
+    #[inline]
+    fn __used(&mut self) -> usize {
+        0
+    }
+
+    // Not public API. `__used` and then `clear`, which nested data does in one pass.
+    #[doc(hidden)]
+    #[inline]
+    fn __reset(&mut self) -> usize {
+        let used = self.__used();
+        self.clear();
+        used
+    }
+
+    // Not public API. Frees spares, and the room that the content does not fill.
+    #[doc(hidden)]
+    #[inline]
+    fn __trim(&mut self, _keep: Keep) {}
+
+    // Not public API. Whether a cleared value has nothing but memory to lose.
+    #[doc(hidden)]
+    fn __is_plain(_asking: &Asking<'_>) -> bool
+    where
+        Self: Sized,
+    {
+        false
     }
 
     // Not public API. Whether `clear` would change this value, which is new.

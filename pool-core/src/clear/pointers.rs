@@ -3,7 +3,9 @@
 use alloc::borrow::{Cow, ToOwned};
 use alloc::boxed::Box;
 
-use super::container::{ask_content, replaced};
+use super::container::replaced;
+use super::room::{Asking, Keep};
+use super::start::{Source, Start};
 use super::{Clear, Fresh};
 
 replaced!([] Box<str>, |text| text.is_empty());
@@ -28,7 +30,28 @@ impl<B: ToOwned<Owned: Fresh> + ?Sized> Clear for Cow<'_, B> {
         }
     }
 
-    ask_content!(|cow| cow.to_mut());
+    #[inline]
+    fn __used(&mut self) -> usize {
+        match self {
+            Self::Borrowed(_) => 0,
+            Self::Owned(owned) => owned.__used(),
+        }
+    }
+
+    fn __trim(&mut self, keep: Keep) {
+        if let Self::Owned(owned) = self {
+            owned.__trim(keep);
+        }
+    }
+
+    fn __is_plain(asking: &Asking<'_>) -> bool {
+        B::Owned::__is_plain(asking)
+    }
+
+    #[inline]
+    fn __start(&mut self, source: Source) -> Start {
+        self.to_mut().__start(source)
+    }
 }
 
 impl<B: ToOwned<Owned: Fresh> + ?Sized> Fresh for Cow<'_, B> {

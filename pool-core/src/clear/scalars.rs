@@ -58,6 +58,8 @@ reset_to!(Duration::ZERO => Duration);
 impl<T: ?Sized> Clear for PhantomData<T> {
     #[inline]
     fn clear(&mut self) {}
+
+    starts_clear_if!(|_| true);
 }
 
 impl<T: ?Sized> Fresh for PhantomData<T> {

@@ -1,11 +1,13 @@
 //! What generated code calls. Not public API: `pool-derive` is pinned to this exact version.
 
 mod comparing;
+mod contents;
 mod copying;
 pub(crate) mod deep;
 mod init;
 mod own_default;
 mod parts;
+mod plain;
 pub(crate) mod probe;
 mod requirements;
 mod rules;
@@ -15,10 +17,11 @@ pub use alloc::borrow::Cow;
 pub use core::clone::Clone;
 pub use core::convert::Into;
 pub use core::default::Default;
-pub use core::marker::{Copy, Send, Sync};
+pub use core::marker::{Copy, Send, Sized, Sync};
 pub use core::option::Option;
 pub use core::primitive::{bool, str, u8, usize};
 
+pub use super::room::{Asking, Keep};
 pub use super::seen::type_key;
 pub use super::shape::Shape;
 pub use super::start::{Source, Start};

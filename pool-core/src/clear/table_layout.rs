@@ -14,3 +14,12 @@ pub fn table_bytes<Entry>(capacity: usize) -> usize {
     let buckets = 2_usize << capacity.ilog2();
     (buckets * size_of::<Entry>()).next_multiple_of(GROUP) + buckets + GROUP
 }
+
+/// The room of a table that takes `bytes`.
+#[cfg(any(feature = "std", feature = "hashbrown-0_17"))]
+pub fn capacity_in<Entry>(bytes: usize) -> usize {
+    let buckets = bytes / (size_of::<Entry>() + 1);
+    buckets
+        .checked_ilog2()
+        .map_or(0, |log| (1_usize << log) - (1_usize << log).div_ceil(8))
+}

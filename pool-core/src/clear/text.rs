@@ -2,11 +2,11 @@
 
 use alloc::string::String;
 
-use super::container::{resizable, starts_clear_if};
+use super::container::{resizable, starts_clear_if, trims};
 use super::{Clear, Fresh};
 
 macro_rules! text {
-    ($type:ty, $is_empty:expr) => {
+    ($type:ty, |$text:ident| $len:expr) => {
         impl Clear for $type {
             #[inline]
             fn clear(&mut self) {
@@ -18,7 +18,12 @@ macro_rules! text {
                 self.capacity()
             }
 
-            starts_clear_if!($is_empty);
+            starts_clear_if!(|$text| $len == 0);
+
+            trims!(|$text| $len, |text, keep| Self::shrink_to(
+                text,
+                keep.bytes()
+            ));
 
             #[inline]
             fn __try_copy(&mut self, model: &Self) -> bool {
@@ -36,7 +41,7 @@ macro_rules! text {
     };
 }
 
-text!(String, |text| text.is_empty());
+text!(String, |text| text.len());
 resizable!([] String, reserve_exact);
 
 #[cfg(feature = "std")]
@@ -44,11 +49,11 @@ mod os {
     use std::ffi::OsString;
     use std::path::PathBuf;
 
-    use super::{Clear, Fresh, resizable, starts_clear_if};
+    use super::{Clear, Fresh, resizable, starts_clear_if, trims};
     use crate::clear::Capacity;
 
-    text!(OsString, |text| text.is_empty());
-    text!(PathBuf, |path| path.as_os_str().is_empty());
+    text!(OsString, |text| text.len());
+    text!(PathBuf, |path| path.as_os_str().len());
     resizable!([] OsString, reserve_exact);
 
     impl Capacity for PathBuf {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::clear::container::ask_content;
 use crate::clear::refill::Refill;
+use crate::clear::room::{Asking, Keep};
 use crate::clear::support::deep::Deep;
 use crate::clear::{Capacity, Clear, Fresh};
 use crate::poolable::Poolable;
@@ -98,6 +99,10 @@ impl<M: Clear> Clear for InPlaceMap<M> {
     }
 
     ask_content!(|map| &mut map.0);
+
+    fn __is_plain(asking: &Asking<'_>) -> bool {
+        M::__is_plain(asking)
+    }
 }
 
 impl<M: Fresh> Fresh for InPlaceMap<M> {
@@ -122,6 +127,10 @@ impl<M: Capacity> Capacity for InPlaceMap<M> {
     #[inline]
     fn __knows_its_room(&mut self) -> bool {
         self.0.__knows_its_room()
+    }
+
+    fn __trim_table(&mut self, keep: Keep) {
+        self.0.__trim_table(keep);
     }
 }
 

@@ -72,11 +72,16 @@ impl<K: Kind> ErasedPool for Group<K> {
         K::default_member(self).map_or(0, |member| member.add(count))
     }
 
+    fn prewarm(&self, idle: usize) -> usize {
+        self.add(idle.saturating_sub(self.stats().idle as usize))
+    }
+
     fn remove(&self, count: usize) -> usize {
         self.destroy_in_each(share_out(count, Pool::remove))
     }
 
     fn tick(&self, elapsed: Duration) -> usize {
+        self.roster.lock().limits.is_ticked = true;
         self.pass_time(|member, most| member.handle.tick(elapsed, most))
     }
 
@@ -98,9 +103,12 @@ impl<K: Kind> ErasedPool for Group<K> {
         change(&mut roster.limits);
         // This evicts nothing, as a member has no idle bound of its own.
         for member in roster.members.values() {
-            member
-                .handle
-                .set_limits(&|limits| *limits = roster.member_limits());
+            member.handle.set_limits(&|own| {
+                *own = Options {
+                    stocked: own.stocked,
+                    ..roster.member_limits()
+                }
+            });
         }
         if roster.limits.idle_bound() != bound {
             self.budget.set_bound(roster.limits.idle_bound());

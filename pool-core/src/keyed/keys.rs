@@ -95,6 +95,16 @@ impl<K: Send + Sync + 'static, T: Send + 'static> Group<Keys<K, T>> {
         }
     }
 
+    /// The member for `key`, if there is one.
+    pub fn find_member<Q: Eq + ?Sized>(&self, key: &Q, hash: u64) -> Option<Pinned<K, T>>
+    where
+        K: Borrow<Q>,
+    {
+        let next = |from| self.kind.list.lock().candidate(hash, from);
+        let mut candidates = std::iter::successors(next(0), |it| next(it.0.number + 1));
+        candidates.find(|it| it.0.key.borrow() == key)
+    }
+
     fn add_member(&self, list: &mut List<K, T>, key: K, hash: u64) -> Pinned<K, T> {
         let last_use = Arc::<LastUse>::default();
         let mut blueprint = (self.kind.make_blueprint)(Arc::clone(&last_use));

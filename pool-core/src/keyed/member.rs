@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use crate::engine::policy::recency::LastUse;
+use crate::engine::policy::stats::Event;
 use crate::engine::typed::hooks::Reset;
 use crate::pool::Pool;
 
@@ -59,10 +60,14 @@ impl<T, R: Reset<T>> Reset<T> for Touching<R> {
     }
 
     #[inline(always)]
-    fn reset(&self, value: &mut T) -> bool {
-        let is_reusable = self.0.reset(value);
+    fn reset(&self, value: &mut T) -> Result<usize, Event> {
+        let used = self.0.reset(value);
         self.1.touch();
-        is_reusable
+        used
+    }
+
+    fn trim(&self, value: &mut T, newborn: usize, is_from_user: bool) {
+        self.0.trim(value, newborn, is_from_user);
     }
 
     #[inline(always)]

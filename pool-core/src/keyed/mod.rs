@@ -102,6 +102,23 @@ impl<K: Hash + Eq + Clone + Send + Sync + 'static, T: Send + 'static> KeyedPool<
         Ok(origin.guard(lease))
     }
 
+    /// Destroys the idle objects of one key, and returns how many. Its objects that are in use come back as usual.
+    ///
+    /// ```
+    /// let pool = pool_core::KeyedPool::<String, Vec<u8>>::builder().build();
+    /// drop([pool.acquire_or("orc", Vec::new), pool.acquire_or("elf", Vec::new)]);
+    /// assert_eq!((pool.clear_key("orc"), pool.clear_key("troll"), pool.stats().idle), (1, 0, 1));
+    /// ```
+    pub fn clear_key<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> usize
+    where
+        K: Borrow<Q>,
+    {
+        let member = self
+            .group
+            .find_member(key, self.group.kind.hasher.hash_one(key));
+        member.map_or(0, |it| it.0.pool.clear())
+    }
+
     #[inline(always)]
     fn acquire_warm<Q: Eq + ?Sized>(&self, key: &Q, hash: u64) -> Option<Lease<T>>
     where

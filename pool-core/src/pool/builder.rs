@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::Pool;
 use super::clearing::Clearing;
 use super::misuse::{BuildError, check_new, or_panic};
+use crate::clear::room::Asking;
 use crate::clear::{Clear, Fresh};
 use crate::engine::policy::options::Options;
 use crate::engine::typed::blueprint::Blueprint;
@@ -51,10 +52,13 @@ impl<T: 'static> PoolBuilder<T> {
 
     pub(crate) fn of_fresh() -> Self
     where
-        T: Fresh,
+        T: Fresh + Send,
     {
         let mut blueprint = Blueprint::new(Box::new(T::fresh), Clearing::new(), true);
         blueprint.has_users_factory = false;
+        if T::__is_plain(&Asking::NONE) {
+            blueprint.plain();
+        }
         Self::of(blueprint)
     }
 
@@ -202,14 +206,17 @@ impl<T: 'static> PoolBuilder<T> {
         self
     }
 
-    /// Destroys a released object that is far larger than the pool's uses need, so that a new one takes its place.
+    /// Changes how the pool takes away room that its uses do not need. Untrimmed, every object would grow to the largest
+    /// size that was ever asked of it.
     ///
-    /// Without this, every object grows to the largest size that was ever asked of it, and no limit on idle objects
-    /// helps, as the waste is in those in use. The pool learns which sizes are common from how often objects grow. It
-    /// replaces the others at once, and one in 512 of the common ones, to notice when they no longer are. Objects with
-    /// up to 16 KiB of heap, or twice as much as a new one, are left alone; releasing a larger one takes the pool's lock.
+    /// | Setting | A released object that holds over four times what recent uses need |
+    /// |---|---|
+    /// | none | loses its unused buffers and spares, at any depth. A `skip` field stays as it is |
+    /// | `true` | is destroyed, and counted as `trimmed`. That also serves a type that has only a [`measure`](Self::measure) |
+    /// | `false` | keeps its room |
     ///
-    /// It needs no `tick`. A pool with no setting follows [`registry::set_auto_trim`](crate::registry::set_auto_trim).
+    /// The room that a new object has is kept, and up to 16 KiB more. Trimming needs no `tick`, and takes no lock. A pool
+    /// with no setting follows [`registry::set_auto_trim`](crate::registry::set_auto_trim).
     ///
     /// ```
     /// let pool = pool_core::Pool::<Vec<u8>>::builder().auto_trim(true).build();
@@ -236,7 +243,13 @@ impl<T: 'static> PoolBuilder<T> {
         self
     }
 
-    /// Lets objects expire that stay idle this long. Time passes only by [`Pool::tick`].
+    /// Lets objects expire that stay idle this long. `Duration::MAX` means never.
+    ///
+    /// A *plain* pool's objects are only memory: standard containers, or derived types with no `Drop`, `skip` or `with`
+    /// in any part, in a pool with no hooks and no factory of yours. Its default is 10 s, and that default leaves 1 MiB
+    /// and whatever `prewarm`, `add` or `attach` gave the pool. It reads the clock until its first [`Pool::tick`].
+    ///
+    /// Any other pool has no default, and its time passes only by ticks.
     #[doc(alias = "ExpireTime")]
     pub fn idle_timeout(mut self, timeout: Duration) -> Self {
         self.limits.idle_timeout = Some(timeout);

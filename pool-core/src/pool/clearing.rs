@@ -3,10 +3,12 @@
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use crate::clear::Clear;
+use crate::clear::room::Keep;
 use crate::clear::seen::Seen;
 use crate::clear::shape::Shape;
 use crate::clear::start::Source;
 use crate::clear::support::rarely;
+use crate::engine::policy::stats::Event;
 use crate::engine::typed::hooks::Reset;
 
 /// Resets by [`Clear`], and refuses an object that this cannot make like a new one.
@@ -63,10 +65,17 @@ impl<T: Clear> Reset<T> for Clearing {
     }
 
     #[inline(always)]
-    fn reset(&self, value: &mut T) -> bool {
-        value.clear();
+    fn reset(&self, value: &mut T) -> Result<usize, Event> {
+        let used = value.__reset();
         let shape = value.__shape();
-        shape == Shape::NONE || self.is_like_new(shape)
+        match shape == Shape::NONE || self.is_like_new(shape) {
+            true => Ok(used),
+            false => Err(Event::Rejected),
+        }
+    }
+
+    fn trim(&self, value: &mut T, newborn: usize, is_from_user: bool) {
+        value.__trim(Keep::new(newborn, is_from_user));
     }
 
     #[inline(always)]

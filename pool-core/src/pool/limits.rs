@@ -20,7 +20,7 @@ pub struct Limits {
     pub idle_timeout: Option<Duration>,
     /// See [`max_expired_per_tick`](crate::PoolBuilder::max_expired_per_tick).
     pub max_expired_per_tick: Option<usize>,
-    /// Whether [`auto_trim`](crate::PoolBuilder::auto_trim) is on, by the pool's own setting or by the registry's.
+    /// Whether [`auto_trim`](crate::PoolBuilder::auto_trim) is on, by the pool's own setting, the registry's or the default.
     pub auto_trim: bool,
 }
 
@@ -32,9 +32,9 @@ impl Limits {
             min_idle: options.min_idle,
             max_live: options.max_live,
             max_object_bytes: options.max_object_bytes,
-            idle_timeout: options.idle_timeout,
+            idle_timeout: options.timeout(),
             max_expired_per_tick: options.max_expired_per_tick,
-            auto_trim: options.trims(),
+            auto_trim: options.trimming() != Some(false),
         }
     }
 }

@@ -190,6 +190,8 @@ impl<T: 'static> Pool<T> {
     /// ```
     #[doc(alias = "Add")]
     pub fn add(&self, count: usize) -> usize {
+        self.handle
+            .set_limits(&|it| it.stocked = it.stocked.saturating_add(count));
         self.handle.add(count)
     }
 
@@ -201,7 +203,10 @@ impl<T: 'static> Pool<T> {
     /// assert_eq!(pool.prewarm(10), 2);
     /// ```
     pub fn prewarm(&self, idle: usize) -> usize {
-        self.add(idle.saturating_sub(self.stats().idle as usize))
+        self.handle
+            .set_limits(&|it| it.stocked = it.stocked.max(idle));
+        self.handle
+            .add(idle.saturating_sub(self.stats().idle as usize))
     }
 }
 

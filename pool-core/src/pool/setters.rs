@@ -51,7 +51,8 @@ impl<T> Pool<T> {
         self.set_checked(|limits| limits.max_object_bytes = limit);
     }
 
-    /// Changes or removes [`idle_timeout`](crate::PoolBuilder::idle_timeout). The pool's clock stands still while it has none.
+    /// Changes [`idle_timeout`](crate::PoolBuilder::idle_timeout). `None` restores the default. The pool's clock stands still
+    /// while it has no timeout.
     ///
     /// ```
     /// # use std::time::Duration;

@@ -21,6 +21,7 @@ pub(crate) trait ErasedPool: Send + Sync {
     fn object_type(&self) -> (TypeId, &'static str);
     fn stats(&self) -> Stats;
     fn add(&self, count: usize) -> usize;
+    fn prewarm(&self, idle: usize) -> usize;
     fn remove(&self, count: usize) -> usize;
     fn tick(&self, elapsed: Duration) -> usize;
     /// Ticks with the real time since the last call, for a reaper that has run since `started`.
@@ -65,6 +66,10 @@ impl<T: Send + 'static> ErasedPool for Pool<T> {
 
     fn add(&self, count: usize) -> usize {
         self.add(count)
+    }
+
+    fn prewarm(&self, idle: usize) -> usize {
+        self.prewarm(idle)
     }
 
     fn remove(&self, count: usize) -> usize {

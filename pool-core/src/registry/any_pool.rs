@@ -118,7 +118,7 @@ impl AnyPool {
 
     /// See [`Pool::prewarm`](crate::Pool::prewarm).
     pub fn prewarm(&self, idle: usize) -> usize {
-        self.add(idle.saturating_sub(self.stats().idle as usize))
+        self.once_built(|pool| pool.prewarm(idle))
     }
 
     /// See [`Pool::remove`](crate::Pool::remove).

@@ -36,6 +36,7 @@ pub fn report() -> Report {
             name: pool.name().to_owned(),
             type_name: pool.object_type_name(),
             stats,
+            is_measured: pool.if_built(|pool| pool.can_measure()).unwrap_or(true),
         }
     });
     Report {
@@ -62,6 +63,9 @@ pub struct Row {
     pub type_name: &'static str,
     /// Its counters.
     pub stats: Stats,
+    /// False if the pool has nothing to [measure](crate::PoolBuilder::measure) by. Its `idle_bytes` then leave out the
+    /// objects' heap, and the table puts a `+` after them.
+    pub is_measured: bool,
 }
 
 impl Report {

@@ -12,7 +12,7 @@ use crate::poolable::erased::ErasedPool;
 use crate::poolable::process_wide;
 
 /// Read only under a pool's lock, so the last of several racing calls decides for every pool.
-static AUTO_TRIM: AtomicBool = AtomicBool::new(false);
+static AUTO_TRIM: OnceLock<AtomicBool> = OnceLock::new();
 /// From the first call of [`set_max_idle_bytes`].
 static BUDGET: OnceLock<Arc<Budget>> = OnceLock::new();
 
@@ -59,7 +59,7 @@ pub fn set_max_idle_bytes(limit: Option<usize>) {
     });
 }
 
-/// Turns [`auto_trim`](crate::PoolBuilder::auto_trim) on or off for every listed pool that has no setting of its own, now
+/// Sets [`auto_trim`](crate::PoolBuilder::auto_trim) for every listed pool that has no setting of its own, now
 /// and later.
 ///
 /// ```standalone_crate
@@ -70,7 +70,9 @@ pub fn set_max_idle_bytes(limit: Option<usize>) {
 /// assert_eq!(String::pool().stats().trimmed, 1);
 /// ```
 pub fn set_auto_trim(on: bool) {
-    AUTO_TRIM.store(on, Relaxed);
+    AUTO_TRIM
+        .get_or_init(|| AtomicBool::new(on))
+        .store(on, Relaxed);
     process_wide::adopt_with(adopt);
     let inherit = |pool: &dyn ErasedPool| {
         inherit_auto_trim(pool);
@@ -80,7 +82,9 @@ pub fn set_auto_trim(on: bool) {
 }
 
 fn inherit_auto_trim(pool: &dyn ErasedPool) {
-    pool.set_limits(&|limits| limits.auto_trim_by_default = AUTO_TRIM.load(Relaxed));
+    pool.set_limits(&|limits| {
+        limits.auto_trim_by_default = AUTO_TRIM.get().map(|on| on.load(Relaxed))
+    });
 }
 
 /// A pool that brings more than there is room for loses its own objects.

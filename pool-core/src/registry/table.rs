@@ -18,7 +18,7 @@ const HEADINGS: [&str; 10] = [
     "idle bytes",
 ];
 
-fn cells(name: &str, stats: &Stats) -> [String; HEADINGS.len()] {
+fn cells(name: &str, stats: &Stats, is_measured: bool) -> [String; HEADINGS.len()] {
     let percent = |rate: f64| format!("{:.1}%", rate * 100.0);
     [
         name.to_owned(),
@@ -30,7 +30,7 @@ fn cells(name: &str, stats: &Stats) -> [String; HEADINGS.len()] {
         stats.destroyed.to_string(),
         stats.hit_rate().map_or_else(|| "-".to_owned(), percent),
         stats.peak.to_string(),
-        with_unit(stats.idle_bytes),
+        with_unit(stats.idle_bytes) + if is_measured { "" } else { "+" },
     ]
 }
 
@@ -49,8 +49,16 @@ impl fmt::Display for Report {
         let each = self.rows().iter().map(|row| row.stats);
         let total = each.fold(Stats::default(), Stats::plus);
         let mut lines = vec![HEADINGS.map(String::from)];
-        lines.extend(self.rows().iter().map(|row| cells(&row.name, &row.stats)));
-        lines.push(cells("total", &total));
+        lines.extend(
+            self.rows()
+                .iter()
+                .map(|row| cells(&row.name, &row.stats, row.is_measured)),
+        );
+        lines.push(cells(
+            "total",
+            &total,
+            self.rows().iter().all(|row| row.is_measured),
+        ));
 
         let width_of = |column: usize| {
             let widths = lines.iter().map(|cells| cells[column].chars().count());

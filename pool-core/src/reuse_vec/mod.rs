@@ -5,7 +5,8 @@ mod traits;
 
 use alloc::vec::Vec;
 
-use crate::clear::container::starts_clear_if;
+use crate::clear::room::{Asking, Keep};
+use crate::clear::start::{Source, Start};
 use crate::clear::{Capacity, Clear, Fresh, total_bytes};
 
 /// A `Vec` that keeps the elements that it would drop, so that their buffers are used again.
@@ -316,7 +317,39 @@ impl<T: Clear> Clear for ReuseVec<T> {
             .saturating_add(self.as_mut_slice().__measure())
     }
 
-    starts_clear_if!(|vector| vector.is_empty());
+    #[inline]
+    fn __used(&mut self) -> usize {
+        size_of_val(self.as_slice()).saturating_add(self.as_mut_slice().__used())
+    }
+
+    #[inline]
+    fn __reset(&mut self) -> usize {
+        self.make_spares(0)
+    }
+
+    fn __trim(&mut self, keep: Keep) {
+        self.as_mut_slice().__trim(keep);
+        let mut room = keep.bytes();
+        let fits = |spare: &mut T| {
+            room.checked_sub(spare.__measure().saturating_add(size_of::<T>()))
+                .map(|left| room = left)
+        };
+        let kept = self.len + self.items[self.len..].iter_mut().map_while(fits).count();
+        self.changing_spares(|this| {
+            this.spare_bytes = this.items[this.len..kept].__measure();
+            this.items.truncate(kept);
+        });
+        self.items.shrink_to(keep.elements::<T>());
+    }
+
+    fn __is_plain(asking: &Asking<'_>) -> bool {
+        T::__is_plain(asking)
+    }
+
+    #[inline]
+    fn __start(&mut self, _: Source) -> Start {
+        Start::kept_if(self.is_empty())
+    }
 }
 
 impl<T: Clear> Fresh for ReuseVec<T> {

@@ -102,14 +102,22 @@ impl<T: Clear> ReuseVec<T> {
     /// Clears the elements beyond the first `len`, and keeps them as spares.
     #[inline]
     pub fn truncate(&mut self, len: usize) {
-        let before = self.len;
+        self.make_spares(len);
+    }
+
+    /// Truncates, and returns the heap that those elements used.
+    #[inline]
+    pub(super) fn make_spares(&mut self, len: usize) -> usize {
+        let (before, mut used) = (self.len, 0_usize);
         if len < before {
             self.len = len;
             self.changing_spares(|this| {
                 let (mut bytes, mut is_locked) = (this.spare_bytes, false);
                 // With no bounds check, an element whose reset cannot panic needs no code for unwinding.
                 for element in this.items.get_mut(len..before).unwrap_or_default() {
-                    element.clear();
+                    used = used
+                        .wrapping_add(element.__reset())
+                        .wrapping_add(size_of::<T>());
                     bytes = bytes.saturating_add(element.__measure());
                     is_locked |= element.__shape().is_locked();
                 }
@@ -120,6 +128,7 @@ impl<T: Clear> ReuseVec<T> {
                 }
             });
         }
+        used
     }
 
     /// Keeps the elements that pass the test, in their order. The others become spares.

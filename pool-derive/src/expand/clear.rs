@@ -35,6 +35,7 @@ pub fn impls(input: &Input<'_>, bounds: &Bounds) -> TokenStream {
     });
     let (reset, heap_bytes, creation) = (body.reset(), body.heap_bytes(), body.creation());
     let (start, shape, prepare) = (body.start(), body.shape(), body.prepare_fields());
+    let (trimming, is_plain) = (body.trimming(), body.is_plain());
     let records = body.fields.iter().filter_map(FieldCode::init_record);
     let check_default = own_default::check(input, form.fields);
     quote! {
@@ -44,11 +45,20 @@ pub fn impls(input: &Input<'_>, bounds: &Bounds) -> TokenStream {
         #clear_header {
             #[inline]
             fn clear(&mut self) {
+                __pool::Clear::__reset(self);
+            }
+
+            #[inline]
+            fn __reset(&mut self) -> __pool::__private::usize {
+                let __pool_used = &mut 0;
                 #before_clear
-                #reset
+                { #reset }
+                *__pool_used
             }
 
             #heap_bytes
+            #trimming
+            #is_plain
             #start
             #shape
             #prepare
@@ -175,6 +185,47 @@ impl<'a> Body<'a> {
                 #measure
             }
         })
+    }
+
+    /// How much of its room the value uses, and freeing the rest.
+    fn trimming(&self) -> Option<TokenStream> {
+        let used: Vec<_> = self.fields.iter().filter_map(FieldCode::used).collect();
+        if used.is_empty() || self.input.is_packed() {
+            return None;
+        }
+        let used = self.with_fields(
+            &quote!(__pool::__private::total_bytes([#(#used),*])),
+            &quote!(0),
+        );
+        let trim = self.with_fields(
+            &self.fields.iter().filter_map(FieldCode::trim).collect(),
+            &quote!(),
+        );
+        Some(quote! {
+            #[inline]
+            fn __used(&mut self) -> __pool::__private::usize {
+                #used
+            }
+
+            fn __trim(&mut self, __pool_keep: __pool::__private::Keep) {
+                #trim
+            }
+        })
+    }
+
+    /// Whether a cleared value has nothing but memory to lose.
+    fn is_plain(&self) -> TokenStream {
+        let fields = self.fields.iter().map(FieldCode::is_plain);
+        quote! {
+            fn __is_plain(__pool_asking: &__pool::__private::Asking<'_>) -> __pool::__private::bool
+            where
+                for<'__pool> Self: __pool::__private::Sized,
+            {
+                __pool::__private::Asking::about::<Self>(__pool_asking, |__pool_asking| {
+                    !__pool::__private::Probe::<Self>::NEW.__pool_has_drop() #(& #fields)*
+                })
+            }
+        }
     }
 
     /// Whether a reset would wipe a part of a new value.

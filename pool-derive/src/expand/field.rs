@@ -18,7 +18,7 @@ pub struct FieldCode<'a> {
     /// The field is reached through a pattern's binding, not through `self`.
     in_variant: bool,
     /// The type names no parameter, and not the deriving type.
-    is_concrete: bool,
+    pub(super) is_concrete: bool,
     /// At the field's type, so that the compiler's errors land there.
     pub(super) span: Span,
 }
@@ -108,12 +108,24 @@ impl<'a> FieldCode<'a> {
 
     pub fn heap_bytes(&self) -> TokenStream {
         let (place, rule, ty) = (self.place(self.span), self.reset_rule(), self.field.ty);
-        self.own_measure(&place)
-            .unwrap_or_else(|| quote_spanned!(self.span=> #rule.heap_bytes::<#ty>(&#place)))
+        self.own_measure(&place).unwrap_or_else(|| {
+            self.with_contents(quote_spanned!(self.span=> #rule.heap_bytes::<#ty>(&#place)))
+        })
     }
 
     pub fn measure(&self) -> TokenStream {
-        self.measure_at(&self.place(self.span))
+        let place = self.place(self.span);
+        self.own_measure(&place)
+            .unwrap_or_else(|| self.with_contents(self.measure_at(&place)))
+    }
+
+    /// Adds the heap of the elements that a reset leaves in the field.
+    fn with_contents(&self, bytes: TokenStream) -> TokenStream {
+        if !self.keeps_contents() {
+            return bytes;
+        }
+        let (probe, place) = (self.probe(self.field.ty), self.place(self.span));
+        quote_spanned!(self.span=> __pool::__private::total_bytes([#bytes, #probe.__pool_content_bytes(&#place)]))
     }
 
     pub(super) fn measure_at(&self, place: &TokenStream) -> TokenStream {
@@ -161,7 +173,9 @@ impl<'a> FieldCode<'a> {
         );
         let (rule, member) = (self.reset_rule(), self.member());
         let reset = match self.field.reset() {
-            Reset::Inferred => quote_spanned!(self.span=> #rule.reset::<#ty>(&mut #place);),
+            Reset::Inferred => {
+                count_used(&quote_spanned!(self.span=> #rule.reset::<#ty>(&mut #place)))
+            }
             Reset::Prototype => {
                 let prototype = self.prototype();
                 quote_spanned! {self.span=>
@@ -191,13 +205,19 @@ impl<'a> FieldCode<'a> {
         let shrink = self.field.option(Key::MaxCapacity).map(|limit| {
             quote_spanned!(self.span=> <#ty as __pool::Capacity>::shrink_to(&mut #place, #limit);)
         });
-        let restore = self.capacity().map(|capacity| {
-            let bytes = self.measure_at(&place);
-            quote_spanned! {self.span=>
-                #probe.__pool_room().restore::<#ty>(#bytes, &mut #place, #capacity);
-            }
-        });
-        quote!(#reset #shrink #restore)
+        let restore = self.restore_capacity(&place);
+        let is_counted = matches!(self.field.reset(), Reset::Inferred);
+        let count = (!is_counted)
+            .then(|| count_used(&quote_spanned!(self.span=> #rule.used::<#ty>(&mut #place))));
+        quote!(#count #reset #shrink #restore)
+    }
+
+    pub(super) fn restore_capacity(&self, place: &TokenStream) -> Option<TokenStream> {
+        let (capacity, bytes, ty) = (self.capacity()?, self.measure_at(place), self.field.ty);
+        let probe = self.probe(ty);
+        Some(
+            quote_spanned!(self.span=> #probe.__pool_room().restore::<#ty>(#bytes, &mut #place, #capacity);),
+        )
     }
 
     /// A field with an attribute is measured only as a whole, so nothing is asked of its parts.
@@ -248,4 +268,9 @@ impl<'a> FieldCode<'a> {
     pub(super) fn prototype(&self) -> TokenStream {
         shared::prototype(self.input)
     }
+}
+
+/// Adds `bytes` to the heap that a reset has found in use.
+fn count_used(bytes: &TokenStream) -> TokenStream {
+    quote!(*__pool_used = __pool::__private::usize::wrapping_add(*__pool_used, #bytes);)
 }

@@ -10,6 +10,7 @@ mod init;
 mod inspection;
 mod own_default;
 mod poolable;
+mod room;
 mod shared;
 
 use proc_macro2::{Ident, TokenStream};

@@ -2,7 +2,7 @@
 
 use bytes::{Buf, BufMut, Bytes, BytesMut};
 
-use crate::clear::container::{replaced, starts_clear_if};
+use crate::clear::container::{replaced, starts_clear_if, trims};
 use crate::clear::refill::refill;
 use crate::clear::{Capacity, Clear, Fresh};
 
@@ -52,6 +52,8 @@ impl Clear for BytesMut {
     }
 
     starts_clear_if!(|bytes| bytes.is_empty());
+
+    trims!(Self::len, |bytes, keep| bytes.shrink_to(keep.bytes()));
 }
 
 impl Fresh for BytesMut {

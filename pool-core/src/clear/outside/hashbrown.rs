@@ -4,16 +4,17 @@ use core::hash::{BuildHasher, Hash};
 
 use hashbrown::{HashMap, HashSet, HashTable};
 
-use crate::clear::container::{container, resizable, starts_clear_if};
+use crate::clear::container::{container, resizable, starts_clear_if, trims};
 use crate::clear::refill::refill_table;
 use crate::clear::support::deep::Deep;
+use crate::clear::table_layout::{capacity_in, table_bytes};
 use crate::clear::{Clear, Fresh};
 
 container!(hash table [K, V, S] HashMap<K, V, S>, (K, V));
 container!(hash table [T, S] HashSet<T, S>, T);
 
-resizable!(#[diagnostic::do_not_recommend] [K: Eq + Hash, V, S: BuildHasher] HashMap<K, V, S>, reserve);
-resizable!(#[diagnostic::do_not_recommend] [T: Eq + Hash, S: BuildHasher] HashSet<T, S>, reserve);
+resizable!(#[diagnostic::do_not_recommend] [K: Eq + Hash, V, S: BuildHasher] HashMap<K, V, S>, reserve, table of (K, V));
+resizable!(#[diagnostic::do_not_recommend] [T: Eq + Hash, S: BuildHasher] HashSet<T, S>, reserve, table of T);
 
 impl<T> Clear for HashTable<T> {
     #[inline]
@@ -27,6 +28,12 @@ impl<T> Clear for HashTable<T> {
     }
 
     starts_clear_if!(|table| table.is_empty());
+
+    trims!(|table| table_bytes::<T>(table.len()), |table, keep| {
+        if table.is_empty() {
+            table.shrink_to(capacity_in::<T>(keep.bytes()), |_| 0);
+        }
+    });
 }
 
 impl<T> Fresh for HashTable<T> {

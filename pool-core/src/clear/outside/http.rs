@@ -2,7 +2,7 @@
 
 use http::{Extensions, HeaderMap, HeaderName, Method, Uri};
 
-use crate::clear::container::{container, replaced, starts_clear_if};
+use crate::clear::container::{container, replaced, starts_clear_if, trims};
 use crate::clear::refill::refill;
 use crate::clear::{Capacity, Clear, Fresh};
 
@@ -14,6 +14,9 @@ container!([] Extensions);
 /// a reset lets go of the map. More would hide more memory from the limits.
 const MOST_REPEATS: usize = 64;
 
+/// It has four words of links and hash.
+type Entry<T> = (HeaderName, T, [usize; 4]);
+
 impl<T> Clear for HeaderMap<T> {
     #[inline]
     fn clear(&mut self) {
@@ -23,14 +26,16 @@ impl<T> Clear for HeaderMap<T> {
         Self::clear(self);
     }
 
-    /// An entry has four words of links and hash. The index has four bytes a slot, and is three quarters full.
+    /// The index has four bytes a slot, and is three quarters full.
     #[inline]
     fn heap_bytes(&self) -> usize {
-        let entry = size_of::<(HeaderName, T, [usize; 4])>();
-        self.capacity() * entry + self.capacity().div_ceil(3) * 16
+        self.capacity() * size_of::<Entry<T>>() + self.capacity().div_ceil(3) * 16
     }
 
     starts_clear_if!(|map| map.is_empty());
+
+    trims!(|map| map.len() * size_of::<Entry<T>>(), |map, keep| map
+        .shrink_to(keep.elements::<Entry<T>>()));
 }
 
 impl<T> Fresh for HeaderMap<T> {

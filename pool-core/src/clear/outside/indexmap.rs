@@ -49,7 +49,8 @@ macro_rules! indexed {
                 }
             },
             |table| table.is_empty(),
-            bytes::<$entry>
+            bytes::<$entry>,
+            |table, keep| Capacity::shrink_to(table, keep.elements::<(usize, $entry)>())
         );
 
         #[diagnostic::do_not_recommend]

@@ -2,7 +2,7 @@
 
 use smallvec::{Array, SmallVec};
 
-use crate::clear::container::starts_clear_if;
+use crate::clear::container::{starts_clear_if, trims};
 use crate::clear::refill::refill;
 use crate::clear::support::deep::Deep;
 use crate::clear::{Capacity, Clear, Fresh, buffer_bytes};
@@ -23,6 +23,11 @@ impl<A: Array> Clear for SmallVec<A> {
     }
 
     starts_clear_if!(|vector| vector.is_empty());
+
+    trims!(
+        |vector| buffer_bytes::<A::Item>(vector.len()),
+        |vector, keep| Capacity::shrink_to(vector, keep.elements::<A::Item>())
+    );
 }
 
 impl<A: Array> Fresh for SmallVec<A> {

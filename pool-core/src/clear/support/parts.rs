@@ -11,6 +11,7 @@ use super::comparing::Inspects;
 use super::requirements::{Creatable, Resettable};
 use super::rules::{ByDefault, ByTraits, NoRule, NotFresh, stub};
 use crate::clear::large_array::repeat_with;
+use crate::clear::room::Keep;
 use crate::clear::shape::Shape;
 use crate::clear::start::{Source, Start};
 use crate::clear::{Clear, Fresh, total_bytes};
@@ -30,11 +31,13 @@ impl<R> ByParts<R> {
 
     #[doc(hidden)]
     #[inline]
-    pub fn reset<T>(self, field: &mut T)
+    pub fn reset<T>(self, field: &mut T) -> usize
     where
-        Self: Resets<T>,
+        Self: Resets<T> + Measures<T>,
     {
+        let used = Self::part_used(field);
         Self::reset_part(field);
+        used
     }
 
     #[doc(hidden)]
@@ -53,6 +56,23 @@ impl<R> ByParts<R> {
         Self: Measures<T>,
     {
         Self::measure_part(field)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn used<T>(self, field: &mut T) -> usize
+    where
+        Self: Measures<T>,
+    {
+        Self::part_used(field)
+    }
+
+    #[doc(hidden)]
+    pub fn trim<T>(self, field: &mut T, keep: Keep)
+    where
+        Self: Measures<T>,
+    {
+        Self::trim_part(field, keep);
     }
 
     #[doc(hidden)]
@@ -106,6 +126,13 @@ pub trait Measures<T> {
     }
 
     #[inline]
+    fn part_used(_: &mut T) -> usize {
+        0
+    }
+
+    fn trim_part(_: &mut T, _: Keep) {}
+
+    #[inline]
     fn part_shape(_: &mut T) -> Shape {
         Shape::NONE
     }
@@ -155,6 +182,15 @@ impl<T: Clear> Measures<T> for ByTraits {
     }
 
     #[inline]
+    fn part_used(part: &mut T) -> usize {
+        part.__used()
+    }
+
+    fn trim_part(part: &mut T, keep: Keep) {
+        part.__trim(keep);
+    }
+
+    #[inline]
     fn part_shape(part: &mut T) -> Shape {
         part.__shape()
     }
@@ -195,6 +231,18 @@ macro_rules! with_one_part {
             fn measure_part(whole: &mut $type) -> usize {
                 let parts: fn(&mut $type) -> &mut [T] = $parts_mut;
                 total_bytes(parts(whole).iter_mut().map(R::measure_part)).saturating_add($own_bytes)
+            }
+
+            #[inline]
+            fn part_used(whole: &mut $type) -> usize {
+                let parts: fn(&mut $type) -> &mut [T] = $parts_mut;
+                total_bytes(parts(whole).iter_mut().map(R::part_used)).saturating_add($own_bytes)
+            }
+
+            fn trim_part(whole: &mut $type, keep: Keep) {
+                let parts: fn(&mut $type) -> &mut [T] = $parts_mut;
+                let each = keep.shared_by(parts(whole).len(), $own_bytes);
+                parts(whole).iter_mut().for_each(|part| R::trim_part(part, each));
             }
 
             #[inline]
@@ -253,6 +301,15 @@ macro_rules! tuples {
             #[inline]
             fn measure_part(tuple: &mut ($($part,)+)) -> usize {
                 total_bytes([$($rule::measure_part(&mut tuple.$index)),+])
+            }
+
+            #[inline]
+            fn part_used(tuple: &mut ($($part,)+)) -> usize {
+                total_bytes([$($rule::part_used(&mut tuple.$index)),+])
+            }
+
+            fn trim_part(tuple: &mut ($($part,)+), keep: Keep) {
+                $($rule::trim_part(&mut tuple.$index, keep);)+
             }
 
             #[inline]

@@ -4,6 +4,7 @@
 //! The methods take the field's type as a parameter so that errors underline it.
 
 use super::requirements::{Creatable, Resettable};
+use crate::clear::room::Keep;
 use crate::clear::shape::Shape;
 use crate::clear::start::Source;
 use crate::clear::{Capacity, Clear, Fresh};
@@ -18,8 +19,8 @@ impl ByTraits {
     }
 
     #[inline]
-    pub fn reset<T: Clear + ?Sized>(self, field: &mut T) {
-        T::clear(field);
+    pub fn reset<T: Clear + ?Sized>(self, field: &mut T) -> usize {
+        T::__reset(field)
     }
 
     #[inline]
@@ -30,6 +31,15 @@ impl ByTraits {
     #[inline]
     pub fn measure<T: Clear + ?Sized>(self, field: &mut T) -> usize {
         T::__measure(field)
+    }
+
+    #[inline]
+    pub fn used<T: Clear + ?Sized>(self, field: &mut T) -> usize {
+        T::__used(field)
+    }
+
+    pub fn trim<T: Clear + ?Sized>(self, field: &mut T, keep: Keep) {
+        T::__trim(field, keep);
     }
 
     #[inline]
@@ -59,8 +69,9 @@ impl ByDefault {
     }
 
     #[inline]
-    pub fn reset<T: Default>(self, field: &mut T) {
+    pub fn reset<T: Default>(self, field: &mut T) -> usize {
         *field = T::default();
+        0
     }
 
     #[inline]
@@ -72,6 +83,13 @@ impl ByDefault {
     pub fn measure<T: ?Sized>(self, _: &mut T) -> usize {
         0
     }
+
+    #[inline]
+    pub fn used<T: ?Sized>(self, _: &mut T) -> usize {
+        0
+    }
+
+    pub fn trim<T: ?Sized>(self, _: &mut T, _: Keep) {}
 
     #[inline]
     pub fn shape<T: ?Sized>(self, _: &mut T) -> Shape {
@@ -105,7 +123,9 @@ impl NoRule {
         stub()
     }
 
-    pub fn reset<T: Resettable + ?Sized>(self, _field: impl Sized) {}
+    pub fn reset<T: Resettable + ?Sized>(self, _field: impl Sized) -> usize {
+        0
+    }
 
     /// Has no bound: `clone_field` reports the mistake.
     pub fn copy<T: ?Sized>(self, _: &mut T, _: &T) {}
@@ -119,6 +139,13 @@ impl NoRule {
     pub fn measure<T: ?Sized>(self, _: &mut T) -> usize {
         0
     }
+
+    #[inline]
+    pub fn used<T: ?Sized>(self, _: &mut T) -> usize {
+        0
+    }
+
+    pub fn trim<T: ?Sized>(self, _: &mut T, _: Keep) {}
 
     #[inline]
     pub fn shape<T: ?Sized>(self, _: &mut T) -> Shape {
@@ -142,6 +169,10 @@ impl ByCapacity {
             field.grow_to(capacity);
         }
     }
+
+    pub fn trim<T: Capacity + ?Sized>(self, field: &mut T, keep: Keep) {
+        field.__trim_table(keep);
+    }
 }
 
 /// Creating the field reports the mistake, or the type's bounds do not show `Capacity`.
@@ -150,6 +181,8 @@ pub struct NoCapacity;
 impl NoCapacity {
     #[inline]
     pub fn restore<T: ?Sized>(self, _: usize, _: &mut T, _: usize) {}
+
+    pub fn trim<T: ?Sized>(self, _: &mut T, _: Keep) {}
 }
 
 /// Stands for a value in code that a compile error or a false bound keeps from running.

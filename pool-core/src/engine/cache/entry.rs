@@ -43,9 +43,8 @@ pub struct CacheEntry {
     pub(super) quota: Amount,
     /// How many objects the thread has created or fetched, and not sent back to the depot.
     pub(super) demand: usize,
-    /// The owner's counts of misses and pushes, when they were last added to `demand` and shown to `auto_trim`.
+    /// The owner's count of misses, when that was last added to `demand`.
     pub(super) misses_seen: u64,
-    pub(super) pushes_seen: u64,
 }
 
 impl CacheEntry {
@@ -68,7 +67,6 @@ impl CacheEntry {
             quota: Amount::ZERO,
             demand: 0,
             misses_seen: 0,
-            pushes_seen: 0,
         };
         (entry, Owner(cache))
     }

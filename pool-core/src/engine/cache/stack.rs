@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 
 use crate::engine::node::header::{Header, Node, PoolId};
 use crate::engine::policy::stats::Event;
+use crate::engine::policy::trim::Trimmer;
 use crate::engine::sys::barrier;
 use crate::engine::sys::hint::rarely;
 use crate::engine::sys::sync::{
@@ -63,7 +64,7 @@ pub(super) struct Shared {
     exit_hook: Mutex<Option<Weak<dyn ExitHook>>>,
 }
 
-/// What a push may not pass. Both are small, so adding them to an object's size cannot overflow.
+/// What a push may not pass.
 #[derive(Clone, Copy, Default)]
 pub(super) struct ByteLimits {
     /// The heap bytes of one object.
@@ -74,11 +75,17 @@ pub(super) struct ByteLimits {
 
 /// One thread's stack of idle objects. It is not `Sync`, so a reference to it shows that this thread is the owner.
 ///
-/// It is aligned so that no two threads' caches share a cache line. The warm path reads only the first line.
-#[repr(C, align(64))]
+/// The warm path's fields come first. The alignment pads the `Arc`'s counts before them to half a cache line, so they never
+/// share a line with another allocation.
+#[repr(C, align(32))]
 pub struct Cache {
     limits: OwnerCell<ByteLimits>,
+    /// An object with no more heap needs no look from the trimmer. It is at most `limits.each`.
+    small: OwnerCell<u32>,
+    /// How many more pushes may pass before the owner takes the slow path for its chores.
+    pub until_chores: OwnerCell<u32>,
     pub(super) shared: Shared,
+    pub trimmer: Trimmer,
 }
 
 impl Cache {
@@ -98,7 +105,10 @@ impl Cache {
         };
         Self {
             limits: OwnerCell::default(),
+            small: OwnerCell::new(0),
+            until_chores: OwnerCell::new(0),
             shared,
+            trimmer: Trimmer::default(),
         }
     }
 
@@ -144,29 +154,54 @@ impl Cache {
         Some(node)
     }
 
-    /// Gives the node back if the cache is of another pool, has no room for it, or has its gates closed.
+    /// Gives the node back if the cache is of another pool, has no room for it, or has its gates closed; or if the object
+    /// may need a trim, or chores are due. Those last two do not apply with no `used`.
     #[inline(always)]
-    pub fn push(&self, node: Node, size: usize, heap_bytes: usize) -> Result<(), Node> {
+    pub fn push(
+        &self,
+        mut node: Node,
+        size: usize,
+        heap: usize,
+        used: Option<usize>,
+    ) -> Result<(), Node> {
         let (shared, Some(top)) = (&self.shared, self.enter(node.pool_id())) else {
             return Err(node);
         };
-        let limits = self.limits.get();
-        if top.addr() < shared.ceiling.load(Relaxed) && heap_bytes <= limits.each as usize {
+        let (limits, small, left) = (
+            self.limits.get(),
+            self.small.get() as usize,
+            self.until_chores.get(),
+        );
+        if top.addr() < shared.ceiling.load(Relaxed) && (left > 0 || used.is_none()) {
             // SAFETY: the gate was open while we were busy, so the slots are as `open` and our own pushes left them.
             // The top is below the ceiling, which is a slot.
             let (below, slot) = unsafe { (&*top, &*top.add(1)) };
-            let total = below.total.load(Relaxed) + heap_bytes + size;
-            if total <= limits.total as usize {
+            let total = (below.total.load(Relaxed) + size).wrapping_add(heap);
+            let mut passes = |used| self.trimmer.passes(node.state().growth, heap - small, used);
+            if total <= limits.total as usize
+                && (heap <= small || heap <= limits.each as usize && used.is_none_or(&mut passes))
+            {
                 slot.node.set(node.as_ptr());
                 slot.total.store(total, Relaxed);
                 shared.top.store(top.wrapping_add(1), Release);
                 add_one(&shared.pushes);
+                self.until_chores.set(left.saturating_sub(1));
                 return Ok(());
             }
         }
         rarely();
         shared.top.store(top, Release);
         Err(node)
+    }
+
+    /// Sets the most heap that an object can have, and be pushed with no look from the trimmer.
+    pub fn set_small(&self, bytes: usize) {
+        self.small
+            .set(bytes.min(self.limits.get().each as usize) as u32);
+    }
+
+    pub fn pushes(&self) -> u64 {
+        self.shared.pushes.load(Relaxed)
     }
 
     /// Counts for the pool's statistics, with no lock.
@@ -180,14 +215,15 @@ impl Cache {
         self.shared.pool.fetch_or(FENCED, Relaxed);
     }
 
-    /// It may be wrong if a thief is closing the gates just now.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        !self.needs_visit() && self.shared.top().0 <= self.shared.floor.load(Relaxed)
+        self.shared.top().0 <= self.shared.floor.load(Relaxed) && !self.needs_visit()
     }
 
     #[inline]
     pub fn needs_visit(&self) -> bool {
+        // An owner that has just seen a closed floor must see this too.
+        fence(Acquire);
         self.shared.needs_visit.load(Relaxed)
     }
 
@@ -215,6 +251,7 @@ impl Cache {
         let slot = |at: usize| slots.as_ptr().wrapping_add(at).cast_mut();
         let shared = &self.shared;
         self.limits.set(limits);
+        self.set_small(self.small.get() as usize);
         shared.top.store(slot(len), Relaxed);
         shared.floor.store(slot(0).addr(), Relaxed);
         shared.ceiling.store(slot(slots.len() - 1).addr(), Relaxed);
@@ -249,7 +286,7 @@ impl Shared {
     /// Sends the owner to the slow path, once it notices.
     pub fn close_gates(&self) {
         self.needs_visit.store(true, Relaxed);
-        self.floor.store(usize::MAX, Relaxed);
+        self.floor.store(usize::MAX, Release);
         self.ceiling.store(0, Relaxed);
     }
 

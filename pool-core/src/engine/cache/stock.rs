@@ -9,6 +9,7 @@ use super::stack::{Cache, ExitHook};
 use super::visit::CacheMut;
 use crate::engine::node::header::PoolId;
 use crate::engine::policy::amount::Amount;
+use crate::engine::policy::quota::FEW;
 use crate::engine::policy::stats::{Event, Stats};
 use crate::engine::sys::barrier;
 
@@ -21,7 +22,7 @@ pub struct Stock {
     active: usize,
     /// The sum of the caches' quotas.
     quotas: Amount,
-    /// The release of an object with more heap than this must take the lock.
+    /// No object with more heap may be pushed.
     largest: usize,
     /// How often an owner has visited its cache, and so may have opened its gates.
     visits: u64,
@@ -155,7 +156,10 @@ impl Stock {
         assert!(entry.freeze_if_own(own), "the cache is of another pool");
         let misses = entry.shared().events(Event::Missed);
         let new_misses = misses - std::mem::replace(&mut entry.misses_seen, misses);
-        entry.demand = entry.demand.saturating_add(new_misses as usize).min(live);
+        // What other threads have released is not coming back to this one.
+        let elsewhere = self.depot.len() + self.quotas.objects - entry.quota.objects;
+        let most = live.saturating_sub(elsewhere).max(FEW.min(live));
+        entry.demand = entry.demand.saturating_add(new_misses as usize).min(most);
         if at >= self.active {
             self.swap(at, self.active);
             (at, self.active) = (self.active, self.active + 1);
@@ -174,13 +178,6 @@ impl Stock {
         self.visit(own, usize::MAX).flush();
         own.start_fencing();
         own.shared.is_unreachable.store(false, Relaxed);
-    }
-
-    /// How many objects the owner has pushed since the last call.
-    pub fn take_pushes(&mut self, own: &Cache) -> u64 {
-        let entry = &mut self.entries[own.shared.position.load(Relaxed)];
-        let pushes = entry.shared().pushes();
-        pushes - std::mem::replace(&mut entry.pushes_seen, pushes)
     }
 
     /// The first half of a steal. The calling thread's `own` cache needs no barrier, and is frozen at once.
@@ -229,11 +226,10 @@ impl Stock {
         (self.entries[..self.active].iter()).any(|it| it.is_old && it.held().objects > 0)
     }
 
-    /// Sends the release of any object with more heap than this to the lock.
+    /// Keeps objects with more heap than this out of the caches. Every owner then takes the slow path once.
     pub fn set_largest(&mut self, heap_bytes: usize) {
-        if std::mem::replace(&mut self.largest, heap_bytes) != heap_bytes {
-            self.close_gates(None);
-        }
+        self.largest = heap_bytes;
+        self.close_gates(None);
     }
 
     /// Frees the arrays that are for far more than `capacity` objects. An owner that may be using its own does that at

@@ -80,10 +80,11 @@ impl Central {
         }
     }
 
-    /// Counts a value that the user has made, and gives it a slot.
-    pub fn count_attached(&self, node: &Node) {
+    /// Counts a value that was made elsewhere, and gives it a slot.
+    pub fn count_attached(&self, node: &Node, is_from_user: bool) {
         let mut state = self.lock();
         state.counters.attached += 1;
+        state.limits.stocked = (state.limits.stocked + usize::from(is_from_user)).min(state.live);
         if let Some(semaphore) = &mut state.semaphore {
             semaphore.attach(node.id());
         }

@@ -1,7 +1,5 @@
 //! Taking objects out of the pool, for the caller to destroy.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::budget::{Budget, Charge, Victims};
 use super::state::{Central, State};
 use crate::engine::cache::depot::Mark;
@@ -30,19 +28,23 @@ impl Central {
         if state.stock.depot.len() < count && state.stock.has_cached() {
             state.steal(None);
         }
+        state.limits.stocked = state.limits.stocked.saturating_sub(count);
         state.evict_while(|_, evicted| evicted < count)
     }
 
-    /// Returns the objects that are over the new limits.
-    pub fn set_limits(&self, change: &dyn Fn(&mut Options)) -> Evicted {
+    /// Returns the objects that are over the new limits, and whether the pool must now join those that decay.
+    pub fn set_limits(&self, change: &dyn Fn(&mut Options)) -> (Evicted, bool) {
         let mut state = self.lock();
-        let timeout = state.limits.idle_timeout;
+        let before = state.limits;
         change(&mut state.limits);
-        if state.limits.idle_timeout != timeout {
+        let now = state.limits;
+        if now.idle_timeout != before.idle_timeout {
             state.stock.depot.unmark(Mark::Expired);
         }
-        state.update_size_checks(self.newborn.load(Relaxed));
-        state.evict_excess()
+        if (now.most_heap(), now.trimming()) != (before.most_heap(), before.trimming()) {
+            state.stock.set_largest(now.most_heap());
+        }
+        (state.evict_excess(), self.begins_decay(&mut state))
     }
 
     /// Refuses all later releases, and returns every idle object.
@@ -105,15 +107,13 @@ impl Central {
     /// For an object that leaves the pool without being idle, before its address can be used again.
     #[inline(always)]
     pub fn forget(&self, node: &Node) {
-        if self.has_max_live || self.has_trimmer.load(Relaxed) {
-            self.forget_id(node.id());
+        if self.has_max_live {
+            self.forget_extra(node.id());
         }
     }
 
-    fn forget_id(&self, id: usize) {
-        let mut state = self.lock();
-        state.forget_size(id);
-        state.semaphore.as_mut().map(|it| it.extras.remove(&id));
+    fn forget_extra(&self, id: usize) {
+        (self.lock().semaphore.as_mut()).map(|it| it.extras.remove(&id));
     }
 }
 
@@ -135,7 +135,6 @@ impl State {
             let Some(node) = self.stock.depot.pop_oldest() else {
                 break;
             };
-            self.forget_size(node.id());
             evicted.nodes.push(node);
             evicted.count += 1;
         }

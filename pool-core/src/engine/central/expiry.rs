@@ -1,50 +1,123 @@
 //! Expiry with no timestamps: what is marked old when a period begins, and is old when it ends, was idle throughout.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::eviction::Evicted;
 use super::state::{Central, State};
 use crate::engine::cache::depot::Mark;
 
+/// The idle bytes that the default timeout leaves a pool or a group, so that an ordinary pool never notices it.
+const SPARED_BYTES: u64 = 1 << 20;
+/// The most that one piece of decay destroys. More would give memory back in fewer uses, and stall each for longer.
+const PIECE_OBJECTS: usize = 1024;
+const PIECE_BYTES: u64 = 2 << 20;
+
 impl Central {
     /// Returns the objects that expired, no more than `most`.
     pub fn tick(&self, elapsed: Duration, most: usize) -> Evicted {
-        self.lock().tick(elapsed, most)
+        let mut state = self.lock();
+        state.limits.is_ticked = true;
+        self.expire(&mut state, elapsed, most, u64::MAX)
     }
 
     /// Ticks with the real time since the last call, for a reaper that has run since `started`.
     pub fn reap(&self, started: Instant, most: usize) -> Evicted {
+        self.expire_by_clock(&mut self.lock(), started, most, u64::MAX)
+    }
+
+    /// A piece of the same, for a pool that has been decaying since `started`. `None` if that has ended.
+    pub fn decay(&self, started: Instant) -> Option<Evicted> {
         let mut state = self.lock();
+        state.is_decaying = self.needs_decay(&state);
+        let decays = state.is_decaying;
+        decays.then(|| self.expire_by_clock(&mut state, started, PIECE_OBJECTS, PIECE_BYTES))
+    }
+
+    pub(super) fn begins_decay(&self, state: &mut State) -> bool {
+        let begins = !state.is_decaying && self.needs_decay(state);
+        state.is_decaying |= begins;
+        begins
+    }
+
+    /// Whether the pool goes by the clock, and may have objects that could expire.
+    fn needs_decay(&self, state: &State) -> bool {
+        let (limits, idle) = (&state.limits, state.stock.committed());
+        let is_spared =
+            limits.idle_timeout.is_none() && self.group.is_none() && idle.bytes <= SPARED_BYTES;
+        let goes_by_clock =
+            limits.is_plain && !limits.is_ticked && limits.idle_timeout != Some(Duration::MAX);
+        goes_by_clock && !is_spared && idle.objects > limits.spared()
+    }
+
+    fn expire_by_clock(
+        &self,
+        state: &mut State,
+        started: Instant,
+        most: usize,
+        bytes: u64,
+    ) -> Evicted {
         let elapsed = state.clock.uncounted(started, Instant::now());
-        let expired = state.tick(elapsed, most);
+        let expired = self.expire(state, elapsed, most, bytes);
         // Read again, as a period that began in this tick began only now.
         state.clock.set_counted_until(Instant::now());
         expired
     }
-}
 
-impl State {
-    fn tick(&mut self, elapsed: Duration, most: usize) -> Evicted {
-        self.stock.depot.advance(Mark::SinceTick, Mark::Unused);
-        if self.clock.advance(elapsed, self.limits.idle_timeout) {
-            let needs_more = self.above_min_idle() > self.stock.depot.count(Mark::Old);
-            if needs_more && self.stock.has_old_in_caches() {
-                self.steal(None);
-            }
-            self.stock.depot.advance(Mark::Old, Mark::Expired);
-            self.stock.mark_caches_old();
+    /// The idle bytes that expiry leaves. The pools of a group share theirs, first come first served.
+    fn spared_bytes(&self, state: &mut State, idle_bytes: u64) -> u64 {
+        let all = state.limits.idle_timeout.map_or(SPARED_BYTES, |_| 0);
+        let Some(group) = &self.group else {
+            return all;
+        };
+        let others = group.spared_bytes.fetch_sub(state.spared_bytes, Relaxed) - state.spared_bytes;
+        state.spared_bytes = all.saturating_sub(others).min(idle_bytes);
+        group.spared_bytes.fetch_add(state.spared_bytes, Relaxed);
+        all.saturating_sub(others)
+    }
+
+    /// Lets time pass. Evicts no more than `most` objects, and stops once it has evicted `most_bytes`.
+    fn expire(
+        &self,
+        state: &mut State,
+        elapsed: Duration,
+        most: usize,
+        most_bytes: u64,
+    ) -> Evicted {
+        if most_bytes == u64::MAX {
+            state.stock.depot.advance(Mark::SinceTick, Mark::Unused);
         }
-        let expired = self.stock.depot.count(Mark::Expired);
-        if expired == 0 {
+        let has_period_ended = state.clock.advance(elapsed, state.limits.timeout());
+        if !has_period_ended && state.stock.depot.count(Mark::Expired) == 0 {
             return Evicted::default();
         }
-        let above_min_idle = self.above_min_idle();
-        let count = (above_min_idle.min(expired)).min(self.limits.most_in_one_tick().min(most));
-        if count == above_min_idle {
-            // The rest are kept by `min_idle`, until the next period ends.
-            self.stock.depot.unmark(Mark::Expired);
+        let (above_min_idle, idle_bytes) = (state.above_min_idle(), state.stock.idle().bytes);
+        let spared_bytes = self.spared_bytes(state, idle_bytes);
+        let is_above = |bytes: u64| bytes > spared_bytes || spared_bytes == 0;
+        if has_period_ended && is_above(idle_bytes) {
+            let needs_more = above_min_idle > state.stock.depot.count(Mark::Old);
+            (needs_more && state.stock.has_old_in_caches()).then(|| state.steal(None));
+            state.stock.depot.advance(Mark::Old, Mark::Expired);
+            state.stock.mark_caches_old();
         }
-        self.counters.expired += count as u64;
-        self.evict_while(|_, evicted| evicted < count)
+        let (most, before) = (
+            most.min(state.limits.most_in_one_tick()),
+            state.stock.depot.held().bytes,
+        );
+        let freed = |state: &State| before - state.stock.depot.held().bytes;
+        let is_due = |state: &State, evicted| {
+            let has_expired = state.stock.depot.count(Mark::Expired) > 0;
+            has_expired
+                && evicted < above_min_idle
+                && is_above(idle_bytes.saturating_sub(freed(state)))
+        };
+        let evicted = state
+            .evict_while(|it, count| is_due(it, count) && count < most && freed(it) < most_bytes);
+        if !is_due(state, evicted.count) {
+            // The rest are spared, until the next period ends.
+            state.stock.depot.unmark(Mark::Expired);
+        }
+        state.counters.expired += evicted.count as u64;
+        evicted
     }
 }

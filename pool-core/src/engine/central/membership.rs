@@ -12,7 +12,7 @@ use crate::engine::policy::recency::LastUse;
 use crate::engine::sys::sync::{AtomicBool, AtomicU64};
 
 /// What a thread's cache in the pool of a key takes, with its first array and the thread's ways to find it.
-const BYTES_PER_CACHE: u64 = 1200;
+const BYTES_PER_CACHE: u64 = 1264;
 
 /// What a budget must know of the pool of one key.
 pub struct KeyTerms {

@@ -6,10 +6,9 @@
 pub(super) mod admission;
 pub mod budget;
 pub(super) mod eviction;
-mod expiry;
+pub(super) mod expiry;
 pub mod membership;
 pub mod population;
 mod registration;
 pub(super) mod state;
 pub(super) mod storing;
-mod trimming;

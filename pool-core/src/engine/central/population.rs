@@ -2,13 +2,15 @@
 
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 
-use crate::engine::sys::sync::AtomicUsize;
+use crate::engine::sys::sync::{AtomicU64, AtomicUsize};
 
 /// The objects of one pool, or of a group of pools.
 pub struct Population {
     /// One for each object, and one more until the pool is closed. At zero, nothing needs the pool any more.
     holds: AtomicUsize,
     peak: AtomicUsize,
+    /// For a group, the sum of its pools' `spared_bytes`.
+    pub(super) spared_bytes: AtomicU64,
 }
 
 impl Population {
@@ -16,6 +18,7 @@ impl Population {
         Self {
             holds: AtomicUsize::new(1),
             peak: AtomicUsize::new(0),
+            spared_bytes: AtomicU64::new(0),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The lock, what is behind it, and the figures that follow from that.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::membership::{KeyTerms, Memberships};
@@ -13,8 +14,7 @@ use crate::engine::policy::options::Options;
 use crate::engine::policy::quota::{PAUSE, Sizing};
 use crate::engine::policy::semaphore::Semaphore;
 use crate::engine::policy::stats::{Event, Stats};
-use crate::engine::policy::trim::Trimmer;
-use crate::engine::sys::sync::{AtomicBool, AtomicU64, AtomicUsize, Mutex, MutexGuard};
+use crate::engine::sys::sync::{AtomicBool, AtomicU64, Mutex, MutexGuard};
 use crate::engine::sys::unwind::Panics;
 
 pub struct Central {
@@ -23,14 +23,16 @@ pub struct Central {
     pub has_max_live: bool,
     /// `size_of::<T>()`.
     pub object_size: usize,
-    /// The most heap that a new object has had.
-    pub(super) newborn: AtomicUsize,
+    /// Counts the objects of all pools in the group that this one is in.
+    pub group: Option<Arc<Population>>,
 
-    // Each unlock updates these, so that creating or refusing an object needs no lock.
+    // Each unlock updates these, so that creating, trimming or refusing an object needs no lock.
     pub(super) is_depot_empty: AtomicBool,
     /// An object of this many bytes or more cannot be kept, whatever the caches hold.
     pub(super) too_many_bytes: AtomicU64,
-    pub(super) has_trimmer: AtomicBool,
+    pub trims: AtomicBool,
+    /// Trimming destroys the whole object.
+    pub replaces: AtomicBool,
 }
 
 pub(super) struct State {
@@ -49,8 +51,10 @@ pub(super) struct State {
     pub clock: Clock,
     pub semaphore: Option<Box<Semaphore>>,
     pub memberships: Memberships,
-    /// From the first large release under `auto_trim`.
-    pub trimmer: Option<Box<Trimmer>>,
+    /// The pool is in the list of those that decay by the clock.
+    pub is_decaying: bool,
+    /// The idle bytes that the default timeout leaves this pool, of those that it leaves its group.
+    pub spared_bytes: u64,
     /// For how many more objects no cache gets a quota.
     pub paused_for: u32,
     /// The last handle is gone.
@@ -83,15 +87,11 @@ impl Drop for Locked<'_> {
         let room = state.idle_bound().checked_sub(in_depot + Amount::new(1, 0));
         let largest = Amount::bytes_of(central.object_size, state.limits.most_heap());
         let too_many = room.map_or(0, |room| room.bytes.min(largest) + 1);
-        // `auto_trim` must see the large objects that do not fit, too.
-        let too_many = if state.limits.trims() {
-            u64::MAX
-        } else {
-            too_many
-        };
+        let trimming = state.limits.trimming();
         central.too_many_bytes.store(too_many, Relaxed);
         central.is_depot_empty.store(in_depot.objects == 0, Relaxed);
-        central.has_trimmer.store(state.trimmer.is_some(), Relaxed);
+        central.trims.store(trimming != Some(false), Relaxed);
+        central.replaces.store(trimming == Some(true), Relaxed);
     }
 }
 
@@ -101,8 +101,9 @@ impl Central {
         object_size: usize,
         limits: Options,
         key: Option<KeyTerms>,
+        group: Option<Arc<Population>>,
     ) -> Self {
-        stock.set_largest(limits.largest_cached(0));
+        stock.set_largest(limits.most_heap());
         let state = State {
             stock,
             counters: Stats::default(),
@@ -113,7 +114,8 @@ impl Central {
             clock: Clock::default(),
             semaphore: limits.max_live.map(Semaphore::new).map(Box::new),
             memberships: Memberships::new(key),
-            trimmer: None,
+            is_decaying: false,
+            spared_bytes: 0,
             paused_for: 0,
             is_closed: false,
         };
@@ -122,10 +124,11 @@ impl Central {
             population: Population::new(),
             has_max_live: limits.max_live.is_some(),
             object_size,
-            newborn: AtomicUsize::new(0),
+            group,
             is_depot_empty: AtomicBool::new(true),
             too_many_bytes: AtomicU64::new(u64::MAX),
-            has_trimmer: AtomicBool::new(false),
+            trims: AtomicBool::new(limits.trimming() != Some(false)),
+            replaces: AtomicBool::new(limits.trimming() == Some(true)),
         }
     }
 
@@ -184,7 +187,7 @@ impl Central {
 impl State {
     pub fn above_min_idle(&self) -> usize {
         let idle = self.stock.idle().objects;
-        idle.saturating_sub(self.limits.min_idle)
+        idle.saturating_sub(self.limits.spared())
     }
 
     pub fn idle_bound(&self) -> Amount {

@@ -8,23 +8,12 @@ use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::Node;
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::quota::likely_use;
-use crate::engine::policy::stats::Event;
 use crate::engine::sys::unwind::Panics;
-
-/// Where an object that is to be idle comes from.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Origin {
-    Guard,
-    /// The same, after a budget has made room for it.
-    GuardAgain,
-    /// `add` has made it.
-    Stocking,
-}
 
 /// Why an object was not stored. Nothing has been counted for it.
 pub enum Refusal {
-    /// It must be destroyed, and counted as this.
-    Final(Event),
+    /// One of the pool's own limits forbids it.
+    Final,
     /// A budget that several pools share has no room, and may be able to make some.
     Shortage(Shortage),
 }
@@ -36,33 +25,29 @@ impl Central {
         Amount::bytes_of(self.object_size, heap_bytes) >= self.too_many_bytes.load(Relaxed)
     }
 
-    /// Makes an object idle, if every limit allows.
+    /// Makes an object idle, if every limit allows. Returns whether the pool must now join those that decay.
     pub fn store(
         &self,
         own: Option<&Cache>,
         node: Node,
         heap_bytes: usize,
-        origin: Origin,
+        is_new: bool,
         panics: &mut Panics,
-    ) -> Result<(), (Node, Refusal)> {
+    ) -> Result<bool, (Node, Refusal)> {
         let (mut state, bytes) = (self.lock(), Amount::bytes_of(self.object_size, heap_bytes));
         let is_extra = (state.semaphore.as_ref()).is_some_and(|it| it.extras.contains(&node.id()));
         if is_extra || heap_bytes > state.limits.most_heap() {
-            return Err((node, Refusal::Final(Event::Rejected)));
-        }
-        let newborn = self.newborn.load(Relaxed);
-        if origin == Origin::Guard && state.trims(own, node.id(), heap_bytes, newborn) {
-            return Err((node, Refusal::Final(Event::Trimmed)));
+            return Err((node, Refusal::Final));
         }
         if !state.find_room(own, bytes) {
-            return Err((node, Refusal::Final(Event::Rejected)));
+            return Err((node, Refusal::Final));
         }
         if let Err(shortage) = state.draw_on_budgets(bytes) {
             return Err((node, Refusal::Shortage(shortage)));
         }
-        match origin {
-            Origin::Stocking => state.counters.created += 1,
-            _ => state.counters.released += 1,
+        match is_new {
+            true => state.counters.created += 1,
+            false => state.counters.released += 1,
         }
         let Amount {
             objects,
@@ -70,9 +55,10 @@ impl Central {
         } = state.idle_bound();
         let most = (room / self.object_size.max(1) as u64).min(objects.min(state.live) as u64);
         state.stock.depot.reserve(most as usize);
-        state.put(own.filter(|_| origin != Origin::Stocking), node, bytes);
+        state.put(own.filter(|_| !is_new), node, bytes);
+        let begins_decay = self.begins_decay(&mut state);
         self.unlock_and_wake(state, panics);
-        Ok(())
+        Ok(begins_decay)
     }
 
     /// Takes a slot for an object that `add` is to make, if the limits allow one more.

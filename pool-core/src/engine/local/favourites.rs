@@ -10,6 +10,7 @@ use crate::engine::cache::entry::Owner;
 use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::{Node, PoolId};
 use crate::engine::policy::stats::Event;
+use crate::engine::policy::trim::Usage;
 use crate::engine::sys::hint::rarely;
 use crate::engine::sys::sync::per_thread;
 use crate::engine::sys::type_map::type_hash;
@@ -68,12 +69,12 @@ impl Favourite {
 
     /// Gives the node back, unless the favourite is its pool's cache and has room.
     #[inline(always)]
-    pub fn push(self, node: Node, size: usize, heap_bytes: usize) -> Result<(), Node> {
+    pub fn push(self, node: Node, size: usize, usage: Usage) -> Result<(), Node> {
         let Some(cache) = self.get() else {
             rarely();
             return Err(node);
         };
-        cache.push(node, size, heap_bytes)
+        cache.push(node, size, usage.held, Some(usage.used))
     }
 
     /// Counts with no lock, if the favourite is the cache of `pool` and needs no visit. Returns whether it did.

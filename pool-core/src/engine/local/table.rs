@@ -65,7 +65,8 @@ pub fn sweep_when_due() {
     let changes = CHANGES.fetch_add(1, Relaxed);
     let _ = TABLE.try_with(|table| {
         let Table { caches, swept_at } = &mut *table.borrow_mut();
-        if changes.wrapping_sub(*swept_at) >= caches.len() / 2 {
+        // A loom model must not depend on other models, or on the order of addresses.
+        if changes.wrapping_sub(*swept_at) >= caches.len() / 2 && !cfg!(pool_core_loom) {
             *swept_at = changes;
             caches.retain(|_, cache| !cache.has_ended());
             caches.shrink_to(2 * caches.len());

@@ -1,12 +1,12 @@
 //! The start of every block, and ownership of a block.
 
 use std::cell::UnsafeCell;
-use std::mem::ManuallyDrop;
+use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr::NonNull;
 
 #[cfg(feature = "track")]
 use super::site::Site;
-use crate::engine::sys::sync::AtomicUsize;
+use crate::engine::sys::sync::AtomicU32;
 
 /// A pool's address. No two live pools have the same, even in two copies of this crate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,20 +21,61 @@ pub struct Header {
 }
 
 #[cfg(not(any(feature = "track", pool_core_loom)))]
-const _: () = assert!(size_of::<Header>() == 2 * size_of::<usize>());
+const _: () = assert!(size_of::<Header>() == size_of::<usize>() + 8);
 
-/// Belongs to whatever holds the node: a list, a guard, or the clones of a shared guard.
+/// It is a `state`, except while the node is inside a list.
 pub(super) union Word {
     pub next: Option<NonNull<Header>>,
-    pub acquired_in_panic: usize,
-    pub clones: ManuallyDrop<AtomicUsize>,
+    pub state: ManuallyDrop<State>,
+}
+
+pub struct State {
+    /// Initialised while the node is shared.
+    pub(super) clones: MaybeUninit<AtomicU32>,
+    /// Whether the thread was already panicking when a guard got the node.
+    pub acquired_in_panic: bool,
+    pub growth: Growth,
+}
+
+/// What trimming remembers about an object.
+#[derive(Clone, Copy, Default)]
+pub struct Growth {
+    pub stage: Stage,
+    /// The last trim left less than `2^left_bits` bytes. Small where it left nothing.
+    pub left_bits: u8,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Stage {
+    /// It has never outgrown the size that is left alone.
+    #[default]
+    Small,
+    /// It is small again.
+    Trimmed,
+    /// It is large, and its lengths showed why.
+    Filled,
+    /// It is large, and its lengths did not show why. It is probably emptied before its release.
+    Emptied,
+}
+
+impl Word {
+    pub fn new() -> Self {
+        let state = State {
+            clones: MaybeUninit::uninit(),
+            acquired_in_panic: false,
+            growth: Growth::default(),
+        };
+        Self {
+            state: ManuallyDrop::new(state),
+        }
+    }
 }
 
 impl Header {
     pub fn new(pool: NonNull<()>) -> Self {
         Self {
             pool,
-            word: UnsafeCell::new(Word { next: None }),
+            word: UnsafeCell::new(Word::new()),
             #[cfg(feature = "track")]
             site: Site::default(),
         }
@@ -89,15 +130,9 @@ impl Node {
         self.header().word.get()
     }
 
-    /// Notes whether the thread was already panicking when a guard got this node.
     #[inline(always)]
-    pub fn set_acquired_in_panic(&mut self, is_panicking: bool) {
-        // SAFETY: the node is ours, so its word is too.
-        unsafe { (*self.word()).acquired_in_panic = is_panicking.into() };
-    }
-
-    pub fn was_acquired_in_panic(&self) -> bool {
-        // SAFETY: the node is ours, so its word is too. Each kind of word has initialised at least these bytes.
-        unsafe { (*self.word()).acquired_in_panic == 1 }
+    pub fn state(&mut self) -> &mut State {
+        // SAFETY: the node is ours, so its word is too. It is not in a list.
+        unsafe { &mut (*self.word()).state }
     }
 }

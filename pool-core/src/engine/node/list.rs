@@ -1,6 +1,6 @@
 //! A list that needs no memory of its own.
 
-use super::header::Node;
+use super::header::{Node, Word};
 
 /// A stack, linked through the nodes. Dropping it leaks them.
 #[derive(Default)]
@@ -17,8 +17,8 @@ impl NodeList {
 
     pub fn pop(&mut self) -> Option<Node> {
         let node = self.0.take()?;
-        // SAFETY: `push` wrote this field, and gave up the node that it points to.
-        self.0 = unsafe { (*node.word()).next.map(|below| Node::from_raw(below)) };
+        // SAFETY: the node is ours. `push` wrote this field, and gave up the node that it points to.
+        self.0 = unsafe { (node.word().replace(Word::new()).next).map(|it| Node::from_raw(it)) };
         Some(node)
     }
 }

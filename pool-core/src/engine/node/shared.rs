@@ -1,14 +1,10 @@
 //! A node with several owners.
 
-use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
 use super::header::{Header, Node};
-use crate::engine::sys::sync::AtomicUsize;
-
-/// What one clone adds to the count. The bit below it keeps [`Node::was_acquired_in_panic`].
-const CLONE: usize = 2;
+use crate::engine::sys::sync::AtomicU32;
 
 /// One of the owners that the node's word counts. Dropping it leaks its count.
 pub struct SharedNode {
@@ -18,10 +14,8 @@ pub struct SharedNode {
 
 impl SharedNode {
     #[inline]
-    pub fn new(node: Node) -> Self {
-        let count = AtomicUsize::new(CLONE + usize::from(node.was_acquired_in_panic()));
-        // SAFETY: the node is ours, so its word is too.
-        unsafe { (*node.word()).clones = ManuallyDrop::new(count) };
+    pub fn new(mut node: Node) -> Self {
+        node.state().clones.write(AtomicU32::new(1));
         Self { node }
     }
 
@@ -31,16 +25,19 @@ impl SharedNode {
     }
 
     #[inline]
-    fn clones(&self) -> &AtomicUsize {
+    fn clones(&self) -> &AtomicU32 {
         // SAFETY: `new` wrote this field, and nothing else has the node while a clone lives.
-        unsafe { &(*self.node.word()).clones }
+        let state = unsafe { &(*self.node.word()).state };
+        // SAFETY: the same.
+        unsafe { state.clones.assume_init_ref() }
     }
 
     /// The node, if this is the only clone.
     #[inline]
     pub fn try_unique(self) -> Result<Node, Self> {
-        match self.clones().load(Relaxed) / CLONE {
-            1 => Ok(self.into_last()),
+        // `Acquire` orders the other clones' reads before whatever the one owner does next.
+        match self.clones().load(Acquire) {
+            1 => Ok(self.node),
             _ => Err(self),
         }
     }
@@ -48,22 +45,14 @@ impl SharedNode {
     /// Ends this clone. Returns the node if it was the last.
     #[inline]
     pub fn end(self) -> Option<Node> {
-        (self.clones().fetch_sub(CLONE, Release) / CLONE == 1).then(|| self.into_last())
-    }
-
-    #[inline]
-    fn into_last(mut self) -> Node {
-        // `Acquire` orders the other clones' reads before whatever the one owner does next.
-        let count = self.clones().load(Acquire);
-        self.node.set_acquired_in_panic(count % CLONE == 1);
-        self.node
+        (self.clones().fetch_sub(1, AcqRel) == 1).then_some(self.node)
     }
 }
 
 impl Clone for SharedNode {
     #[inline]
     fn clone(&self) -> Self {
-        if self.clones().fetch_add(CLONE, Relaxed) > isize::MAX as usize {
+        if self.clones().fetch_add(1, Relaxed) > u32::MAX / 2 {
             // Only leaked clones get here, and a wrapped count would release an object that is in use.
             std::process::abort();
         }

@@ -23,7 +23,7 @@ enum RealTime {
 impl Clock {
     /// Returns whether a period ended, and so the next began.
     pub fn advance(&mut self, by: Duration, timeout: Option<Duration>) -> bool {
-        let Some(timeout) = timeout else {
+        let Some(timeout) = timeout.filter(|&it| it != Duration::MAX) else {
             return false;
         };
         self.elapsed = self.elapsed.saturating_add(by);

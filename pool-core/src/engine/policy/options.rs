@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use super::amount::Amount;
-use super::trim;
+
+/// The `idle_timeout` of a plain pool that has none of its own.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -16,7 +18,14 @@ pub struct Options {
     pub max_expired_per_tick: Option<usize>,
     /// `None` while the pool has no setting of its own.
     pub auto_trim: Option<bool>,
-    pub auto_trim_by_default: bool,
+    /// The registry's setting.
+    pub auto_trim_by_default: Option<bool>,
+    /// The pool can make its objects again, and dropping one only frees memory.
+    pub is_plain: bool,
+    /// Ticks are the pool's time, and not the clock.
+    pub is_ticked: bool,
+    /// How many objects the user has asked for or brought. The default timeout leaves that many.
+    pub stocked: usize,
 }
 
 impl Options {
@@ -25,15 +34,20 @@ impl Options {
         Amount::at_most(self.max_idle, self.max_idle_bytes)
     }
 
-    pub fn trims(&self) -> bool {
-        self.auto_trim.unwrap_or(self.auto_trim_by_default)
+    /// `None` for the default, which trims inside objects.
+    pub fn trimming(&self) -> Option<bool> {
+        self.auto_trim.or(self.auto_trim_by_default)
     }
 
-    /// The most heap that an object can have and be kept with no further check, if new ones have up to `newborn`.
-    pub(in crate::engine) fn largest_cached(&self, newborn: usize) -> usize {
-        let small = self.trims().then(|| trim::small_limit(newborn));
-        let limits = self.max_object_bytes.into_iter().chain(small);
-        limits.min().unwrap_or(usize::MAX)
+    pub fn timeout(&self) -> Option<Duration> {
+        self.idle_timeout
+            .or(self.is_plain.then_some(DEFAULT_TIMEOUT))
+    }
+
+    /// How many idle objects expiry leaves.
+    pub(in crate::engine) fn spared(&self) -> usize {
+        self.min_idle
+            .max(self.idle_timeout.map_or(self.stocked, |_| 0))
     }
 
     /// The most heap that an idle object may have.

@@ -8,7 +8,7 @@ use super::amount::Amount;
 /// The most that a cache holds. A larger object goes to the depot, where every thread finds it.
 pub const LARGEST_CACHE: Amount = Amount::new(2048, 256 << 10);
 /// The most that a thread which only releases may cache. More would save it locking, and keep more from the producer.
-const FEW: usize = 128;
+pub const FEW: usize = 128;
 /// The most that an empty cache fetches. It is half a cache, so that a few releases do not send it all back.
 const BATCH: Amount = Amount::new(LARGEST_CACHE.objects / 2, LARGEST_CACHE.bytes / 2);
 /// The slots of a cache in a pool of few objects. More would save a growing pool a few allocations.

@@ -1,128 +1,153 @@
-//! `auto_trim`: telling an object that is far larger than its uses need, by capacity alone.
+//! Telling an object that holds far more than the pool's uses need.
 //!
-//! A use shows what it needs only when it makes its object grow. So for each size, this tracks how often a smaller object
-//! grows that large in one use. Where that is rare, a large object is an outlier and is replaced. Where it is common, the
-//! object stays, and one is replaced now and then to learn whether it still is.
+//! A use's *need* is what the object's lengths add up to before its reset. An object keeps its room while that is at most
+//! [`FACTOR`] times the mean need of the thread's recent uses, or the need of this use if that did not just make it large.
+//!
+//! Scratch space that is emptied before its release has no lengths to show. Its need is seen only in a use that begins
+//! with no room, as growth. So such an object is trimmed now and then as a *probe*, and its other uses do not count.
 
-use std::collections::BTreeMap;
+use std::cell::Cell;
 
-/// Objects with no more heap are left alone, and so stay on the warm path. Less would save memory in pools of small
-/// objects, and send more releases to the lock.
+use crate::engine::node::header::{Growth, Stage};
+
+/// More would hold more memory. Less would trim batches whose sizes vary only by chance.
+const FACTOR: usize = 4;
+/// An object with no more heap is left alone. Less would make pools of small objects allocate more.
 const SMALL: usize = 16 << 10;
-/// Each level has sizes up to twice those of the one below. The last has all that remain.
-const LEVELS: usize = 24;
-/// How many levels above a common size an object may be. Buffers double, so without this they would be replaced for the
-/// size that their usual uses gave them. More would hold more memory.
-const MARGIN: usize = 1;
-/// The share of uses from which a size is common. Higher would hold less memory, and allocate more often.
-const COMMON: f32 = 1.0 / 16.0;
-/// The weight of the latest use in a share. More would adapt sooner, and take chance for a change.
-const WEIGHT: f32 = 1.0 / 32.0;
-/// Of the large objects that could stay, one in this many is replaced. Fewer would notice a change sooner, and allocate
-/// more often.
-const PROBE_INTERVAL: u32 = 512;
+/// What all of a pool's objects together may hold because they are small.
+const ALL_SMALL: usize = 8 << 20;
+/// The mean is over about this many uses. Fewer would adapt sooner, and take chance for a change.
+const USES_IN_MEAN: u32 = 16;
+/// The uses between probes, for an object of a mebibyte. A smaller one gets up to 16 times as many, as a probe costs it
+/// more beside its work.
+const USES_PER_PROBE: usize = 64;
 
-/// The most heap that is left alone, in a pool whose new objects have up to `newborn`.
-pub fn small_limit(newborn: usize) -> usize {
-    SMALL.max(newborn.saturating_mul(2))
+/// The heap of a released object.
+#[derive(Clone, Copy)]
+pub struct Usage {
+    /// What its contents filled.
+    pub used: usize,
+    /// What it has kept through its reset.
+    pub held: usize,
 }
 
+/// The most heap that is left alone, in a pool of `live` objects that are created with up to `newborn`.
+pub fn small_limit(newborn: usize, live: usize) -> usize {
+    newborn.saturating_add(SMALL.min(ALL_SMALL / live.max(1)))
+}
+
+/// One thread's view of one pool's uses.
 #[derive(Default)]
 pub struct Trimmer {
-    /// By level, the share of the uses of a lower object that took it to this level or beyond.
-    shares: [f32; LEVELS],
-    /// The level of each large object at its last release, by its id.
-    levels: BTreeMap<usize, usize>,
-    /// Uses that left an object small, and are not in the shares yet.
-    small_uses: u64,
-    since_probe: u32,
+    mean: Cell<f32>,
+    /// How many uses the mean is over.
+    uses_in_mean: Cell<u32>,
+    largest_need: Cell<usize>,
+    /// What the last judgement allowed.
+    allowance: Cell<usize>,
+    /// The needs that have been seen since the mean was updated. A small object counts as needing nothing.
+    new_needs: Cell<usize>,
+    /// The thread's pushes, less the uses that have yet to go into the mean. It may wrap.
+    pushes_seen: Cell<u64>,
+    until_probe: Cell<usize>,
+    probe_interval: Cell<usize>,
 }
 
 impl Trimmer {
-    pub fn count_small_uses(&mut self, uses: u64) {
-        self.small_uses += uses;
+    /// Whether an object with `excess` bytes beyond the small limit plainly keeps them. The caller then pushes it.
+    #[inline(always)]
+    pub fn passes(&self, growth: Growth, excess: usize, used: usize) -> bool {
+        let excess = excess.saturating_sub(1 << growth.left_bits);
+        if growth.stage == Stage::Emptied {
+            let passes = excess <= self.allowance.get() && self.until_probe.get() > 0;
+            if passes {
+                self.until_probe.set(self.until_probe.get() - 1);
+                self.correct_uses(-1);
+            }
+            return passes;
+        }
+        let passes = excess / FACTOR <= used && growth.stage == Stage::Filled || excess == 0;
+        if passes {
+            self.new_needs
+                .set(self.new_needs.get().saturating_add(used));
+            self.largest_need.set(self.largest_need.get().max(used));
+        }
+        passes
     }
 
-    /// Whether to replace a released object that has `heap_bytes`, which is more than `small`.
-    pub fn replaces(&mut self, id: usize, heap_bytes: usize, small: usize) -> bool {
-        let level = (((heap_bytes - 1) / small).ilog2() as usize).min(LEVELS - 1);
-        let first_above = self.levels.insert(id, level).map_or(0, |before| before + 1);
-        // Longer runs all end at zero, by way of numbers so small that they are slow.
-        let fading = match std::mem::take(&mut self.small_uses) {
-            uses @ ..1024 => (1.0 - WEIGHT).powi(uses as i32),
-            _ => 0.0,
+    /// Each push counts as a use. This adds a use that was no push, or takes away a push that does not count.
+    #[inline(always)]
+    pub fn correct_uses(&self, by: i64) {
+        self.pushes_seen
+            .set(self.pushes_seen.get().wrapping_add_signed(-by));
+    }
+
+    /// Whether an object that has not [passed](Self::passes) keeps its room. Here `usage` leaves out the small limit. The
+    /// thread has made `pushes`, and the pool has `live` objects. If `wary`, the first use is not taken for a typical one.
+    pub fn keeps(
+        &self,
+        growth: &mut Growth,
+        usage: Usage,
+        pushes: u64,
+        live: usize,
+        wary: bool,
+    ) -> bool {
+        let Usage { used, held: excess } = usage;
+        let excess = excess.saturating_sub(1 << growth.left_bits);
+        let is_explained = excess / FACTOR <= used;
+        let has_just_grown = matches!(growth.stage, Stage::Small | Stage::Trimmed);
+        // Room that many objects have each asked for once, and not filled, may be a sender's false length.
+        let is_doubted = growth.stage == Stage::Small
+            && !(is_explained || wary)
+            && excess.saturating_mul(live.saturating_sub(1)) > ALL_SMALL;
+        let need;
+        (growth.stage, need) = match growth.stage {
+            Stage::Small | Stage::Trimmed if !is_explained => (
+                Stage::Emptied,
+                Some(excess.saturating_add(excess.min(SMALL))),
+            ),
+            Stage::Emptied if !is_explained => (Stage::Emptied, None),
+            _ => (Stage::Filled, Some(used)),
         };
-        for (at, share) in self.shares.iter_mut().enumerate() {
-            *share *= fading;
-            if at >= first_above {
-                *share += WEIGHT * (f32::from(at <= level) - *share);
-            }
-            if *share < f32::EPSILON {
-                *share = 0.0;
-            }
+        if wary {
+            self.uses_in_mean.set(USES_IN_MEAN);
         }
-        if self.shares[level.saturating_sub(MARGIN)] < COMMON {
+        let others = pushes.wrapping_sub(self.pushes_seen.replace(pushes));
+        self.add_to_mean(self.new_needs.take(), others.min(1024) as u32);
+        need.inspect(|&need| self.add_to_mean(need, 1));
+
+        // With no pool, a few objects would at some time be far above their mean together. Many would not.
+        let mean = self.mean.get() as usize;
+        let spread = mean.min(self.largest_need.get().saturating_sub(mean)) / live.max(1).isqrt();
+        self.allowance
+            .set(FACTOR.saturating_mul(mean.saturating_add(spread)));
+        let is_usual = excess <= self.allowance.get() && !is_doubted;
+        // An outlier goes at once, as the next use could be long in coming.
+        is_explained && !has_just_grown
+            || is_usual && (need.is_some() || !self.is_probe_due(excess))
+    }
+
+    fn add_to_mean(&self, needs: usize, uses: u32) {
+        if uses > 0 {
+            let (before, each) = (self.uses_in_mean.get(), needs / uses as usize);
+            let kept = (1.0 - 1.0 / (before + 1).min(USES_IN_MEAN) as f32).powi(uses as i32);
+            self.mean
+                .set((kept * self.mean.get() + (1.0 - kept) * each as f32).floor());
+            self.uses_in_mean.set((before + uses).min(USES_IN_MEAN));
+            self.largest_need.set(self.largest_need.get().max(each));
+        }
+    }
+
+    /// The first probes come soon, in case the growth was an outlier.
+    fn is_probe_due(&self, bytes: usize) -> bool {
+        let Some(left) = self.until_probe.get().checked_sub(1) else {
+            let most = USES_PER_PROBE * ((1 << 20) / bytes.max(1)).clamp(1, 16);
+            self.probe_interval
+                .set((4 * self.probe_interval.get()).clamp(4, most));
+            self.until_probe.set(self.probe_interval.get());
             return true;
-        }
-        self.since_probe = (self.since_probe + 1) % PROBE_INTERVAL;
-        self.since_probe == 0
-    }
-
-    /// For an object that has left the pool.
-    pub fn forget(&mut self, id: usize) {
-        self.levels.remove(&id);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const MIB: usize = 1 << 20;
-
-    /// Uses one object for each of `needs`, and returns the uses after which it was replaced.
-    fn replacements(needs: impl Iterator<Item = usize>) -> Vec<usize> {
-        let (mut trimmer, mut capacity, mut replaced) = (Trimmer::default(), 0, Vec::new());
-        for (at, need) in needs.enumerate() {
-            capacity = need.max(capacity);
-            if capacity <= SMALL {
-                trimmer.count_small_uses(1);
-            } else if trimmer.replaces(1, capacity, SMALL) {
-                trimmer.forget(1);
-                capacity = 0;
-                replaced.push(at);
-            }
-        }
-        replaced
-    }
-
-    #[test]
-    fn an_outlier_goes_at_once_also_among_large_objects() {
-        for usual in [100, MIB] {
-            let needs = (0..400).map(|at| if at == 300 { 64 * MIB } else { usual });
-            assert_eq!(replacements(needs).last(), Some(&300));
-        }
-    }
-
-    #[test]
-    fn a_common_size_is_learnt_and_then_only_probed() {
-        assert_eq!(replacements((0..1200).map(|_| MIB)), [0, 1, 513, 1025]);
-    }
-
-    #[test]
-    fn a_size_that_was_common_goes_at_the_next_probe() {
-        let needs = (0..2000).map(|at| if at < 100 { MIB } else { 100 });
-        assert_eq!(replacements(needs), [0, 1, 513]);
-    }
-
-    #[test]
-    fn an_object_may_double_beyond_the_common_size() {
-        let needs = (0..500).map(|at| if at == 300 { 2 * MIB } else { MIB });
-        assert_eq!(replacements(needs), [0, 1]);
-    }
-
-    #[test]
-    fn the_largest_size_has_a_level() {
-        assert_eq!(replacements([usize::MAX].into_iter()), [0]);
+        };
+        self.until_probe.set(left);
+        false
     }
 }

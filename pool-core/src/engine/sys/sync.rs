@@ -5,20 +5,22 @@ use std::sync::PoisonError;
 #[cfg(pool_core_loom)]
 pub use loom::{
     cell::Cell,
-    sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize, fence},
+    sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, fence},
     sync::{Mutex as RawMutex, MutexGuard},
     thread::{Thread, current, park},
 };
 #[cfg(not(pool_core_loom))]
 pub use std::{
     cell::Cell,
-    sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize, fence},
+    sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, fence},
     sync::{Mutex as RawMutex, MutexGuard},
     thread::{Thread, current, park},
 };
 
 /// False on bare WebAssembly, which has no clock to time a wait by, and no other thread to end one.
 pub const CAN_BLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+/// A loom model must not depend on the time.
+pub const HAS_CLOCK: bool = CAN_BLOCK && !cfg!(pool_core_loom);
 
 /// A mutex with no poisoning: no user code runs under it, so no panic can leave its data half-updated.
 pub struct Mutex<T>(RawMutex<T>);

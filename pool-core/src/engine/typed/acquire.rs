@@ -26,15 +26,16 @@ impl<T: 'static> Handle<T> {
         }
     }
 
+    #[inline(always)]
+    pub fn acquire_warm(&self, favourite: Favourite) -> Option<Lease<T>> {
+        // SAFETY: the node is of the pool that was asked for, whose values are of type `T`.
+        self.pop(favourite).map(|node| unsafe { Lease::new(node) })
+    }
+
     /// Waits at `max_live` for as long as it takes.
     #[inline(always)]
     pub fn acquire(&self) -> Lease<T> {
-        self.acquire_from(Favourite::of::<T>(0))
-    }
-
-    /// The same, for a pool whose reset names a favourite of its own.
-    #[inline(always)]
-    pub fn acquire_from(&self, favourite: Favourite) -> Lease<T> {
+        let favourite = Favourite::of::<T>(0);
         let node = self
             .pop(favourite)
             .unwrap_or_else(|| self.core().obtain_blocking());
@@ -65,7 +66,9 @@ impl<T: 'static> Handle<T> {
         let (mut create, mut error) = (Some(create), None);
         let mut fill = |reservation: Reservation<'_>| {
             let value = create.take()?().map_err(|it| error = Some(it)).ok()?;
-            Some(reservation.fill(self.allocate(value), true).0)
+            // A group's pools have no other factory.
+            let is_typical = self.core().central.group.is_some();
+            Some(reservation.fill(self.allocate(value), true, is_typical).0)
         };
         match self
             .core()
@@ -87,7 +90,8 @@ impl<T: 'static> Handle<T> {
 
     pub fn attach(&self, value: T) -> Lease<T> {
         let node = self.allocate(value);
-        self.core().central.count_attached(&node);
+        let central = &self.core().central;
+        central.count_attached(&node, central.group.is_none());
         self.lease(node)
     }
 

@@ -19,6 +19,7 @@ pub struct Blueprint<T> {
     reset: Box<dyn Compile<T>>,
     pub hooks: OptionalHooks<T>,
     has_measuring_reset: bool,
+    is_plain: bool,
     /// False if the factory is the type's own `Fresh::fresh`.
     pub has_users_factory: bool,
     /// Counts the objects of all pools in the group that this one is for.
@@ -34,6 +35,7 @@ impl<T: 'static> Blueprint<T> {
             reset: Box::new(reset),
             hooks: OptionalHooks::default(),
             has_measuring_reset: can_measure,
+            is_plain: false,
             has_users_factory: true,
             group: None,
             key: None,
@@ -47,14 +49,25 @@ impl<T: 'static> Blueprint<T> {
         Self::new(Box::new(create), Unmeasured(reset), false)
     }
 
+    /// Says that the pool can make its objects again, and that dropping one only frees memory. A hook overrules that.
+    pub fn plain(&mut self)
+    where
+        T: Send,
+    {
+        self.is_plain = true;
+    }
+
     pub fn can_measure(&self) -> bool {
         self.has_measuring_reset || self.hooks.measure.is_some()
     }
 
-    pub fn build(self, name: Cow<'static, str>, limits: Options) -> Handle<T> {
+    pub fn build(self, name: Cow<'static, str>, mut limits: Options) -> Handle<T> {
         let (can_measure, hooks) = (self.can_measure(), self.hooks);
         let has_acquire_hooks = hooks.validate.len() + hooks.on_acquire.len() > 0;
         let has_release_hooks = hooks.affect_release();
+        let has_hooks = has_acquire_hooks || has_release_hooks || !hooks.on_destroy.is_empty();
+        limits.is_plain = self.is_plain && !has_hooks;
+        limits.auto_trim = limits.auto_trim.or((!can_measure).then_some(false));
         let (code, release, favourite) = self.reset.compile(self.create, hooks);
         let core = Arc::new_cyclic(|this: &Weak<Core>| {
             // SAFETY: the stock goes into the pool at this address.
@@ -70,13 +83,14 @@ impl<T: 'static> Blueprint<T> {
                 name,
                 handles: AtomicUsize::new(1),
                 on_close: OnceLock::new(),
-                group: self.group,
+                is_plain: limits.is_plain,
+                newborn: AtomicUsize::new(0),
                 this: this.clone(),
                 exit_hook: this.clone(),
                 keep_alive: Mutex::new(None),
                 #[cfg(feature = "track")]
                 sites: crate::engine::node::site::Sites::new(),
-                central: Central::new(stock, size_of::<T>(), limits, self.key),
+                central: Central::new(stock, size_of::<T>(), limits, self.key, self.group),
             }
         });
         *core.keep_alive.lock() = Some(Arc::clone(&core));

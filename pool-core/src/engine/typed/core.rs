@@ -6,13 +6,14 @@ use std::ptr::NonNull;
 use std::sync::{Arc, OnceLock, Weak};
 
 use crate::engine::cache::stack::ExitHook;
-use crate::engine::central::population::Population;
 use crate::engine::central::state::Central;
 use crate::engine::local::favourites::Favourite;
 use crate::engine::local::table;
 use crate::engine::node::header::{Header, Node, PoolId};
 #[cfg(feature = "track")]
 use crate::engine::node::site::Sites;
+use crate::engine::policy::stats::Event;
+use crate::engine::policy::trim::Usage;
 use crate::engine::sys::sync::{AtomicUsize, Mutex};
 use crate::engine::sys::unwind::Panics;
 
@@ -31,9 +32,12 @@ pub trait UserCode {
     /// Runs `validate` if the object `was_idle`. Unless that refuses it, runs `on_acquire` and returns true.
     fn check_out(&self, value: Value<'_>, was_idle: bool) -> bool;
 
-    /// Runs `on_release`. If the object `may_stay`, also runs `keep_if` and the reset. Returns the object's heap bytes,
-    /// if it can be used again.
-    fn check_in(&self, value: Value<'_>, may_stay: bool) -> Option<usize>;
+    /// Runs `on_release`. If the object `may_stay`, also runs `keep_if` and the reset. An error says what to count
+    /// an object as that cannot be used again.
+    fn check_in(&self, value: Value<'_>, may_stay: bool) -> Result<Usage, Event>;
+
+    /// Frees the room in an object, beyond what one of `newborn` bytes could have. Returns its heap bytes.
+    fn trim(&self, value: Value<'_>, newborn: usize) -> usize;
 
     /// Runs `on_destroy`, drops the value and frees its block, whichever of them panics. Never unwinds.
     fn destroy(&self, node: Node, panics: &mut Panics);
@@ -68,8 +72,10 @@ pub struct Core {
     pub has_users_factory: bool,
     pub can_measure: bool,
     pub favourite: Favourite,
-    /// Counts the objects of all pools in the group that this one is in.
-    pub group: Option<Arc<Population>>,
+    /// As in the pool's options. The objects of a plain pool are `Send`.
+    pub is_plain: bool,
+    /// The most heap that the factory has given an object.
+    pub newborn: AtomicUsize,
     pub this: Weak<Core>,
     /// The same. It is made with the pool, so it does not point into a plug-in that only uses the pool.
     pub exit_hook: Weak<dyn ExitHook>,

@@ -1,11 +1,11 @@
 //! Making new objects.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::core::Core;
 use super::object;
 use crate::engine::cache::stack::Cache;
-use crate::engine::central::storing::Origin;
 use crate::engine::node::header::Node;
 use crate::engine::sys::unwind::Panics;
 
@@ -14,18 +14,21 @@ pub struct Reservation<'a>(pub &'a Core);
 
 impl Reservation<'_> {
     /// Passes the slot on to a new object, and gives that its first reset. Returns it with its heap bytes.
+    /// Trimming leaves the room that a typical object has.
     #[inline(always)]
-    pub fn fill(self, mut node: Node, is_from_user: bool) -> (Node, usize) {
-        let central = &self.0.central;
+    pub fn fill(self, mut node: Node, is_from_user: bool, is_typical: bool) -> (Node, usize) {
+        let core = self.0;
         std::mem::forget(self);
         let (code, value) = Core::open(&mut node);
         match catch_unwind(AssertUnwindSafe(|| code.reset_new(value, is_from_user))) {
             Ok(heap_bytes) => {
-                central.note_newborn(heap_bytes);
+                if is_typical && heap_bytes > core.newborn.load(Relaxed) {
+                    core.newborn.fetch_max(heap_bytes, Relaxed);
+                }
                 (node, heap_bytes)
             }
             Err(payload) => {
-                central.count_stillborn();
+                core.central.count_stillborn();
                 Panics::ignore(|panics| object::destroy(node, true, panics));
                 resume_unwind(payload)
             }
@@ -37,7 +40,7 @@ impl Reservation<'_> {
     pub fn run_factory(self) -> (Node, usize) {
         let core = self.0;
         let node = core.code.create(core);
-        self.fill(node, core.has_users_factory)
+        self.fill(node, core.has_users_factory, true)
     }
 }
 
@@ -63,7 +66,7 @@ impl Core {
         }
         let (node, heap_bytes) = Reservation(self).run_factory();
         Panics::finish(|panics| {
-            let Err((node, _)) = self.store(own, node, heap_bytes, Origin::Stocking, panics) else {
+            let Err(node) = self.store(own, node, heap_bytes, true, panics) else {
                 return true;
             };
             self.central.count_stillborn();

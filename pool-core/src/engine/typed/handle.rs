@@ -7,6 +7,7 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use super::core::Core;
+use super::decay;
 use super::destroy::destroy_evicted;
 use super::member::SendCore;
 use super::object::Hold;
@@ -146,7 +147,9 @@ impl RawHandle {
 
     /// `change` runs under the pool's lock.
     pub fn set_limits(&self, change: &dyn Fn(&mut Options)) {
-        destroy(self.0.central.set_limits(change));
+        let (evicted, begins_decay) = self.0.central.set_limits(change);
+        begins_decay.then(|| decay::join(&self.0));
+        destroy(evicted);
     }
 
     /// Destroys idle objects for as long as the budget is over its bound.
@@ -188,6 +191,7 @@ impl Drop for RawHandle {
             callback(self.id());
         }
         let evicted = core.central.close();
+        decay::leave(core);
         Panics::finish(|panics| {
             destroy_evicted(evicted, panics);
             // SAFETY: this was the last handle, and no other can be made.

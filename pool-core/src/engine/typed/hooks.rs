@@ -8,17 +8,23 @@ use super::release::{Outcome, finish_release, release_slowly};
 pub use crate::engine::local::favourites::Favourite;
 use crate::engine::local::nesting::{self, Disposal};
 use crate::engine::node::header::Node;
+use crate::engine::policy::stats::Event;
+use crate::engine::policy::trim::Usage;
 use crate::engine::sys::unwind::Panics;
 
 /// What every release does to an object that may be kept.
 pub trait Reset<T>: Send + Sync + 'static {
-    /// Returns false if the value cannot be made like a new one, and so must be destroyed.
-    fn reset(&self, value: &mut T) -> bool;
+    /// Returns the heap bytes that the value's contents filled. An error says what to count the value as, if it cannot be
+    /// made like a new one.
+    fn reset(&self, value: &mut T) -> Result<usize, Event>;
 
     /// The first reset of an object. `is_from_user` says that a closure of the user's made it.
     fn reset_new(&self, value: &mut T, _is_from_user: bool) {
-        self.reset(value);
+        let _ = self.reset(value);
     }
+
+    /// Frees the room in a value, beyond what a new one of `newborn` bytes could have.
+    fn trim(&self, _value: &mut T, _newborn: usize, _is_from_user: bool) {}
 
     fn heap_bytes(&self, value: &mut T) -> usize;
 
@@ -36,9 +42,9 @@ pub struct Unmeasured<R>(pub R);
 
 impl<T, R: Fn(&mut T) + Send + Sync + 'static> Reset<T> for Unmeasured<R> {
     #[inline(always)]
-    fn reset(&self, value: &mut T) -> bool {
+    fn reset(&self, value: &mut T) -> Result<usize, Event> {
         self.0(value);
-        true
+        Ok(0)
     }
 
     #[inline(always)]
@@ -68,9 +74,9 @@ unsafe fn release<T: 'static, R: Reset<T>, const HAS_HOOKS: bool>(node: Node) {
     let reset: fn(&Hooks<T, R>, &mut T) -> (Outcome, bool) = reset_nested::<T, R, HAS_HOOKS>;
     let (outcome, has_deferred) = reset(hooks, value);
     let (node, outcome) = match outcome {
-        Ok(Some(heap)) if !has_deferred => match favourite.push(node, size_of::<T>(), heap) {
+        Ok(Ok(usage)) if !has_deferred => match favourite.push(node, size_of::<T>(), usage) {
             Ok(()) => return,
-            Err(node) => (node, Ok(Some(heap))),
+            Err(node) => (node, Ok(Ok(usage))),
         },
         other => (node, other),
     };
@@ -85,7 +91,10 @@ fn reset_nested<T: 'static, R: Reset<T>, const HAS_HOOKS: bool>(
 ) -> (Outcome, bool) {
     let work = AssertUnwindSafe(|| match HAS_HOOKS {
         true => hooks.run_release(value, true),
-        false => (hooks.reset.reset(value)).then(|| hooks.reset.heap_bytes(value)),
+        false => (hooks.reset.reset(value)).map(|used| Usage {
+            used,
+            held: hooks.reset.heap_bytes(value),
+        }),
     });
     nesting::one_level_deeper(|| catch_unwind(work))
 }
@@ -169,10 +178,15 @@ impl<T: 'static, R: Reset<T>> Hooks<T, R> {
     }
 
     #[inline(always)]
-    fn run_release(&self, value: &mut T, may_stay: bool) -> Option<usize> {
+    fn run_release(&self, value: &mut T, may_stay: bool) -> Result<Usage, Event> {
         self.optional.on_release.iter().for_each(|hook| hook(value));
-        let stays = may_stay && self.optional.keep_if.iter().all(|test| test(value));
-        (stays && self.reset.reset(value)).then(|| self.heap_bytes(value))
+        if !may_stay {
+            return Err(Event::Discarded);
+        } else if !self.optional.keep_if.iter().all(|test| test(value)) {
+            return Err(Event::Rejected);
+        }
+        let (used, held) = (self.reset.reset(value)?, self.heap_bytes(value));
+        Ok(Usage { used, held })
     }
 
     #[inline]
@@ -212,8 +226,14 @@ impl<T: 'static, R: Reset<T>> UserCode for Hooks<T, R> {
         is_valid
     }
 
-    fn check_in(&self, value: Value<'_>, may_stay: bool) -> Option<usize> {
+    fn check_in(&self, value: Value<'_>, may_stay: bool) -> Result<Usage, Event> {
         self.run_release(self.typed(value), may_stay)
+    }
+
+    fn trim(&self, value: Value<'_>, newborn: usize) -> usize {
+        let (is_from_user, value) = (value.core.has_users_factory, self.typed(value));
+        self.reset.trim(value, newborn, is_from_user);
+        self.heap_bytes(value)
     }
 
     fn destroy(&self, mut node: Node, panics: &mut Panics) {

@@ -53,8 +53,8 @@ impl Drop for RawLease {
 
 /// A panic that began after the acquire may have left the object half-updated. An earlier one has not touched it.
 #[cold]
-fn release_in_panic(node: Node) {
-    match node.was_acquired_in_panic() {
+fn release_in_panic(mut node: Node) {
+    match node.state().acquired_in_panic {
         true => release_slowly(node, Disposal::Recycle),
         false => release_slowly(node, Disposal::Destroy),
     }
@@ -86,7 +86,7 @@ impl<T> Lease<T> {
     /// The node's value is a `T`.
     #[inline(always)]
     pub(super) unsafe fn new(mut node: Node) -> Self {
-        node.set_acquired_in_panic(std::thread::panicking());
+        node.state().acquired_in_panic = std::thread::panicking();
         Self::from_raw(RawLease::new(node))
     }
 

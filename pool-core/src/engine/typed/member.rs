@@ -1,4 +1,4 @@
-//! A pool as a budget sees it.
+//! A pool as a budget or the list of decaying pools sees it.
 
 use std::sync::Weak;
 
@@ -26,7 +26,12 @@ impl SendCore {
         Self(core.this.clone())
     }
 
-    fn with<R>(&self, panics: &mut Panics, work: impl FnOnce(&Central) -> R) -> Option<R> {
+    pub fn of_plain(core: &Core) -> Option<Self> {
+        // SAFETY: `Blueprint::plain` requires objects that are `Send`.
+        core.is_plain.then(|| unsafe { Self::new(core) })
+    }
+
+    pub fn with<R>(&self, panics: &mut Panics, work: impl FnOnce(&Central) -> R) -> Option<R> {
         let core = self.0.upgrade()?;
         let result = work(&core.central);
         // This may have become the last reference to the pool, whose closures have destructors.

@@ -9,6 +9,8 @@ mod core;
 #[deny(unsafe_code)]
 mod create;
 #[deny(unsafe_code)]
+mod decay;
+#[deny(unsafe_code)]
 mod destroy;
 pub mod handle;
 pub mod hooks;
@@ -19,3 +21,5 @@ mod object;
 pub mod obtain;
 #[deny(unsafe_code)]
 mod release;
+#[deny(unsafe_code)]
+mod trimming;

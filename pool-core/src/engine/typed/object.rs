@@ -38,7 +38,7 @@ pub unsafe fn allocate<T>(core: &Core, make: impl FnOnce() -> T) -> Node {
         Node::from_raw(header)
     };
     core.central.population.add_one();
-    if let Some(group) = &core.group {
+    if let Some(group) = &core.central.group {
         group.add_one();
     }
     #[cfg(feature = "track")]
@@ -112,7 +112,7 @@ impl Hold {
     #[inline(always)]
     pub fn end_for_object(self, frees_slot: bool, panics: &mut Panics) {
         let core = self.core();
-        if let Some(group) = &core.group {
+        if let Some(group) = &core.central.group {
             group.remove_one();
         }
         // The slot is freed last, so that the population never passes `max_live`.

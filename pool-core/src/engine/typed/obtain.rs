@@ -21,6 +21,8 @@ pub const CANNOT_BLOCK: &str = "the pool is at its max_live, and this target can
 
 /// What an acquire does when nothing is idle.
 pub enum Otherwise<'a> {
+    /// Fails, with no look at other threads' caches. The pool has no `max_live`.
+    Pass,
     /// Searches every thread's cache, and then fails.
     Fail,
     /// Creates an object. At `max_live` it blocks the thread, for at most this long.
@@ -49,7 +51,7 @@ impl Core {
     /// An object that is ready for a guard: its hooks have run. `create` stands in for the factory.
     #[inline(always)]
     fn obtain(&self, otherwise: Otherwise<'_>, create: Option<Create<'_>>) -> Option<Node> {
-        let may_create = !matches!(otherwise, Otherwise::Fail);
+        let may_create = !matches!(otherwise, Otherwise::Fail | Otherwise::Pass);
         let is_plain_miss =
             self.central.has_nothing_to_offer() && self.favourite.is_empty(self.id());
         let mut admitted = match may_create && is_plain_miss {
@@ -131,6 +133,9 @@ impl Core {
             return Some(Admitted::Idle(node));
         }
         match otherwise {
+            Otherwise::Pass => {
+                (self.central.admit(own, None)).filter(|it| matches!(it, Admitted::Idle(_)))
+            }
             Otherwise::Fail => self.central.take_idle(own).map(Admitted::Idle),
             Otherwise::Block(timeout) => {
                 (self.central.admit(own, None)).or_else(|| self.block(own, timeout))

@@ -1,20 +1,21 @@
 //! The slow path of a release. A function that is given `panics` never unwinds.
 
 use super::core::Core;
-use super::object;
+use super::{decay, object, trimming};
 use crate::engine::cache::stack::Cache;
-use crate::engine::central::storing::{Origin, Refusal};
+use crate::engine::central::storing::Refusal;
 use crate::engine::local::nesting::{self, Disposal};
 use crate::engine::node::header::Node;
 use crate::engine::policy::stats::Event;
+use crate::engine::policy::trim::Usage;
 use crate::engine::sys::process;
 use crate::engine::sys::unwind::{Panics, Payload};
 
 /// How often an object asks its budgets for room. There may be two, and other threads may take the room first.
 const MOST_REQUESTS: usize = 4;
 
-/// What a reset came to: the heap bytes of a reusable object, nothing, or a panic.
-pub type Outcome = Result<Option<usize>, Payload>;
+/// What a reset came to: a reusable object, one that must go and be counted as this, or a panic.
+pub type Outcome = Result<Result<Usage, Event>, Payload>;
 
 /// The rest of a release that left the warm path after its reset.
 #[cold]
@@ -22,8 +23,7 @@ pub type Outcome = Result<Option<usize>, Payload>;
 pub fn finish_release(node: Node, reset: Outcome) {
     nesting::nested(dispose, |panics| {
         let reset = reset.map_err(|payload| panics.keep(payload));
-        let heap_bytes = reset.map_or(Err(Event::Discarded), |it| it.ok_or(Event::Rejected));
-        keep_or_destroy(node, heap_bytes, panics);
+        keep_or_destroy(node, reset.unwrap_or(Err(Event::Discarded)), panics);
     });
 }
 
@@ -43,23 +43,23 @@ pub fn dispose(mut node: Node, disposal: Disposal, panics: &mut Panics) {
     let (code, value) = Core::open(&mut node);
     let may_stay = disposal == Disposal::Recycle;
     let runs_code = may_stay || disposal == Disposal::Discard && value.core.has_release_hooks;
-    let checked_in = runs_code.then(|| panics.catch(|| code.check_in(value, may_stay)));
-    let heap_bytes = match checked_in.flatten() {
-        Some(heap_bytes) if may_stay => heap_bytes.ok_or(Event::Rejected),
-        _ => Err(Event::Discarded),
-    };
-    keep_or_destroy(node, heap_bytes, panics);
+    let reset = runs_code.then(|| panics.catch(|| code.check_in(value, may_stay)));
+    keep_or_destroy(
+        node,
+        reset.flatten().unwrap_or(Err(Event::Discarded)),
+        panics,
+    );
 }
 
-/// `heap_bytes` is an error if the object must go, and then says what to count it as.
 #[inline(always)]
-fn keep_or_destroy(node: Node, heap_bytes: Result<usize, Event>, panics: &mut Panics) {
+fn keep_or_destroy(node: Node, reset: Result<Usage, Event>, panics: &mut Panics) {
     if process::is_exiting() {
         return;
     }
-    let stored = match heap_bytes {
-        Ok(heap) if Core::of(&node).central.is_too_full_for(heap) => Err((node, Event::Rejected)),
-        Ok(heap) => push_or_store(node, heap, panics),
+    let central = &Core::of(&node).central;
+    let stored = match reset {
+        Ok(usage) if central.is_too_full_for(usage.held) => Err((node, Event::Rejected)),
+        Ok(usage) => keep(node, usage, panics),
         Err(event) => Err((node, event)),
     };
     if let Err((node, event)) = stored {
@@ -72,27 +72,34 @@ fn keep_or_destroy(node: Node, heap_bytes: Result<usize, Event>, panics: &mut Pa
     }
 }
 
+/// Does the thread's chores, trims the object, and puts it into the thread's cache or else gives it to the pool.
 #[inline(never)]
-fn push_or_store(
-    mut node: Node,
-    heap_bytes: usize,
-    panics: &mut Panics,
-) -> Result<(), (Node, Event)> {
-    let own = Core::of(&node).own_cache(panics);
+fn keep(mut node: Node, usage: Usage, panics: &mut Panics) -> Result<(), (Node, Event)> {
+    let (own, mut heap) = (Core::of(&node).own_cache(panics), usage.held);
     let own = own.as_deref().map(|cache| &**cache);
     if let Some(own) = own {
+        let left = own.until_chores.get().checked_sub(1);
+        own.until_chores
+            .set(left.unwrap_or_else(|| decay::look(panics)));
+        match trimming::trim(&mut node, usage, own, panics) {
+            Ok(left) => heap = left,
+            Err(event) => return Err((node, event)),
+        }
         let size = Core::of(&node).central.object_size;
-        match own.push(node, size, heap_bytes) {
-            Ok(()) => return Ok(()),
+        match own.push(node, size, heap, None) {
+            Ok(()) => {
+                own.trimmer.correct_uses(-1);
+                return Ok(());
+            }
             Err(refused) => node = refused,
         }
     }
     // Once the object is stored, another thread may destroy it and so end the pool.
     let core = Core::of(&node).share();
-    let stored = core.store(own, node, heap_bytes, Origin::Guard, panics);
+    let stored = core.store(own, node, heap, false, panics);
     // This may have become the last reference to the pool, whose closures have destructors.
     panics.catch(|| drop(core));
-    stored
+    stored.map_err(|node| (node, Event::Rejected))
 }
 
 impl Core {
@@ -101,27 +108,25 @@ impl Core {
         &self,
         own: Option<&Cache>,
         mut node: Node,
-        heap_bytes: usize,
-        mut origin: Origin,
+        heap: usize,
+        is_new: bool,
         panics: &mut Panics,
-    ) -> Result<(), (Node, Event)> {
+    ) -> Result<(), Node> {
         for _ in 0..MOST_REQUESTS {
-            let shortage;
-            (node, shortage) = match self.central.store(own, node, heap_bytes, origin, panics) {
-                Ok(()) => return Ok(()),
-                Err((node, Refusal::Final(event))) => return Err((node, event)),
-                Err((node, Refusal::Shortage(shortage))) => (node, shortage),
+            let refusal;
+            (node, refusal) = match self.central.store(own, node, heap, is_new, panics) {
+                Ok(begins_decay) => {
+                    begins_decay.then(|| decay::join(self));
+                    return Ok(());
+                }
+                Err(refused) => refused,
             };
-            if !shortage
-                .budget
-                .make_room(shortage.needed, Some(self.id()), panics)
-            {
-                break;
-            }
-            if origin == Origin::Guard {
-                origin = Origin::GuardAgain;
+            match refusal {
+                Refusal::Shortage(it)
+                    if it.budget.make_room(it.needed, Some(self.id()), panics) => {}
+                _ => break,
             }
         }
-        Err((node, Event::Rejected))
+        Err(node)
     }
 }

@@ -1,0 +1,97 @@
+//! Giving memory back with no tick and no thread.
+//!
+//! A plain pool that has more idle than it is spared joins one list. Every thread that releases objects, to any pool,
+//! looks at that list now and then, and does a small piece of one pool's expiry.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex, MutexGuard};
+use std::time::Instant;
+
+use super::core::Core;
+use super::destroy::destroy_evicted;
+use super::member::SendCore;
+use crate::engine::node::header::PoolId;
+use crate::engine::sys::sync::HAS_CLOCK;
+use crate::engine::sys::unwind::Panics;
+
+/// The releases between two looks. More would cost a busy thread less, and let a quiet one give memory back later.
+const RELEASES_PER_LOOK: u32 = 128;
+/// The pause between two rounds of the list.
+const REST_MILLIS: u64 = 250;
+const NEVER: u64 = u64::MAX;
+
+struct List {
+    /// Each with the time when it joined. A thread takes a pool out of its entry while it works on it.
+    pools: BTreeMap<PoolId, Option<(SendCore, Instant)>>,
+    /// The round goes on from here.
+    next: PoolId,
+}
+
+/// When the next round begins, as [`millis`] counts. Until then a look takes no lock.
+static DUE: AtomicU64 = AtomicU64::new(NEVER);
+
+fn list() -> MutexGuard<'static, List> {
+    static LIST: Mutex<List> = Mutex::new(List {
+        pools: BTreeMap::new(),
+        next: PoolId(0),
+    });
+    LIST.lock().expect("no code that can panic runs under it")
+}
+
+fn millis() -> u64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_millis() as u64
+}
+
+pub fn join(core: &Core) {
+    if let Some(pool) = SendCore::of_plain(core).filter(|_| HAS_CLOCK) {
+        let mut list = list();
+        list.pools.insert(core.id(), Some((pool, Instant::now())));
+        DUE.fetch_min(millis() + REST_MILLIS, Relaxed);
+    }
+}
+
+pub fn leave(core: &Core) {
+    (core.is_plain && HAS_CLOCK).then(|| list().pools.remove(&core.id()));
+}
+
+/// Does a piece of decay if one is due. Returns after how many releases to come again. Never unwinds.
+pub fn look(panics: &mut Panics) -> u32 {
+    let is_due = DUE.load(Relaxed) != NEVER && DUE.load(Relaxed) <= millis();
+    let Some((id, (pool, joined))) = is_due.then(take_next).flatten() else {
+        return RELEASES_PER_LOOK;
+    };
+    let evicted = pool.with(panics, |central| central.decay(joined)).flatten();
+    let destroyed = evicted.map(|it| destroy_evicted(it, panics));
+    let mut list = list();
+    // The pool may have left, or joined anew, meanwhile.
+    if let Some(entry @ None) = list.pools.get_mut(&id) {
+        match destroyed {
+            Some(_) => *entry = Some((pool, joined)),
+            None => drop(list.pools.remove(&id)),
+        }
+    }
+    if destroyed > Some(0) {
+        list.next = id;
+    }
+    0
+}
+
+/// `None` at the end of a round.
+fn take_next() -> Option<(PoolId, (SendCore, Instant))> {
+    let List { pools, next } = &mut *list();
+    let found = (pools.range_mut(*next..)).find_map(|(&id, entry)| Some((id, entry.take()?)));
+    *next = PoolId(found.as_ref().map_or(0, |(id, _)| id.0 + 1));
+    if found.is_none() {
+        DUE.store(
+            if pools.is_empty() {
+                NEVER
+            } else {
+                millis() + REST_MILLIS
+            },
+            Relaxed,
+        );
+    }
+    found
+}

@@ -1,0 +1,55 @@
+//! Taking away the room that an object's uses do not need. It takes no lock.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::core::Core;
+use crate::engine::cache::stack::Cache;
+use crate::engine::node::header::{Growth, Node, Stage};
+use crate::engine::policy::stats::Event;
+use crate::engine::policy::trim::{Usage, small_limit};
+use crate::engine::sys::unwind::Panics;
+
+/// Returns the heap that the object has afterwards, or what to count it as if it must go. Never unwinds.
+pub fn trim(
+    node: &mut Node,
+    usage: Usage,
+    own: &Cache,
+    panics: &mut Panics,
+) -> Result<usize, Event> {
+    let core = Core::of(node);
+    let (newborn, live) = (core.newborn.load(Relaxed), core.central.population.live());
+    let (replaces, is_plain) = (core.central.replaces.load(Relaxed), core.is_plain);
+    let small = match core.central.trims.load(Relaxed) {
+        true => small_limit(newborn, live),
+        false => usize::MAX,
+    };
+    own.set_small(small);
+    let Some(held) = usage.held.checked_sub(small) else {
+        own.trimmer.correct_uses(1);
+        return Ok(usage.held);
+    };
+    let (growth, excess) = (&mut node.state().growth, Usage { held, ..usage });
+    if own
+        .trimmer
+        .keeps(growth, excess, own.pushes(), live, replaces)
+    {
+        return Ok(usage.held);
+    } else if replaces {
+        return Err(Event::Trimmed);
+    }
+    let (code, value) = Core::open(node);
+    let held = panics
+        .catch(|| code.trim(value, newborn))
+        .ok_or(Event::Discarded)?;
+    let left = held.saturating_sub(small);
+    node.state().growth = Growth {
+        left_bits: (usize::BITS - left.leading_zeros()).min(usize::BITS - 1) as u8,
+        stage: Stage::Trimmed,
+    };
+    // A hash table cannot be trimmed in place everywhere.
+    if left > 0 && is_plain {
+        Err(Event::Trimmed)
+    } else {
+        Ok(held)
+    }
+}
