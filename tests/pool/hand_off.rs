@@ -62,7 +62,7 @@ fn a_sleeping_thread_hides_at_most_one_of_the_buffers_that_grew_after_its_cache_
     sleeper.run(move || {
         hold(&user, 100)
             .iter_mut()
-            .for_each(|it| it.reserve(1 << 20))
+            .for_each(|it| it.resize(1 << 20, 0))
     });
     let _held = hold(&pool, 100);
     assert!(pool.stats().created <= 101);

@@ -2,7 +2,7 @@
 
 use std::any::{TypeId, type_name};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Group, Kind, sum};
 use crate::engine::central::budget::{Budget, Charge};
@@ -85,8 +85,8 @@ impl<K: Kind> ErasedPool for Group<K> {
         self.pass_time(|member, most| member.handle.tick(elapsed, most))
     }
 
-    fn reap(&self, started: Instant) -> usize {
-        self.pass_time(|member, most| member.handle.reap(started, most))
+    fn reap(&self) -> usize {
+        self.pass_time(|member, most| member.handle.reap(most))
     }
 
     fn limits(&self) -> Options {

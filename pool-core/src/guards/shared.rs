@@ -2,7 +2,7 @@ use std::ops::Deref;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::pooled::Pooled;
-use crate::engine::typed::lease::SharedLease;
+use crate::engine::typed::shared::SharedLease;
 
 /// A read-only, cloneable guard, from [`Pooled::share`]. The last clone to be dropped releases the object.
 ///
@@ -38,7 +38,7 @@ impl<T> Pooled<T> {
     #[inline]
     pub fn share(guard: Self) -> Shared<T> {
         Shared {
-            lease: guard.lease.share(),
+            lease: SharedLease::new(guard.lease),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::fmt;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::engine::central::budget::Budget;
 use crate::engine::policy::options::Options;
@@ -24,8 +24,8 @@ pub(crate) trait ErasedPool: Send + Sync {
     fn prewarm(&self, idle: usize) -> usize;
     fn remove(&self, count: usize) -> usize;
     fn tick(&self, elapsed: Duration) -> usize;
-    /// Ticks with the real time since the last call, for a reaper that has run since `started`.
-    fn reap(&self, started: Instant) -> usize;
+    /// Ticks with the real time since the last call.
+    fn reap(&self) -> usize;
     fn limits(&self) -> Options;
     fn can_measure(&self) -> bool;
     /// `change` runs under the pool's lock.
@@ -80,8 +80,8 @@ impl<T: Send + 'static> ErasedPool for Pool<T> {
         self.tick(elapsed)
     }
 
-    fn reap(&self, started: Instant) -> usize {
-        self.handle.reap(started, usize::MAX)
+    fn reap(&self) -> usize {
+        self.handle.reap(usize::MAX)
     }
 
     fn limits(&self) -> Options {

@@ -3,18 +3,17 @@
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{io, mem, process};
 
 use super::list::sum_over_pools;
 use super::settings;
 use crate::engine::sys::unwind::Panics;
 
-/// The reapers that run. Each pool counts the time since `since` by itself, so it is counted once.
+/// The reapers that run. Each pool counts real time by itself, so it is counted once.
 #[derive(Clone, Copy)]
 struct Running {
     reapers: usize,
-    since: Instant,
     process: u32,
 }
 
@@ -65,7 +64,6 @@ pub fn spawn_reaper(period: Duration) -> io::Result<Reaper> {
     let process = process::id();
     let none_yet = || Running {
         reapers: 0,
-        since: Instant::now(),
         process,
     };
     running().get_or_insert_with(none_yet).reapers += 1;
@@ -76,11 +74,8 @@ pub fn spawn_reaper(period: Duration) -> io::Result<Reaper> {
 }
 
 fn reap() {
-    let Some(Running { since, .. }) = *running() else {
-        return;
-    };
     Panics::ignore(|panics| {
-        sum_over_pools(panics, |pool| pool.reap(since));
+        sum_over_pools(panics, |pool| pool.reap());
         settings::make_room_for_refused(panics);
     });
 }

@@ -3,30 +3,16 @@
 //! A cache is *frozen* while its gates are closed and its owner is known to be outside them. Only then does the pool
 //! change what it holds.
 
-use std::ops::Deref;
 use std::ptr::{self, NonNull};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::depot::Idle;
-use super::stack::{ByteLimits, Cache, Shared, Slot};
+use super::stack::{Cache, Shared, Slot};
 use crate::engine::node::header::Node;
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::quota::LARGEST_CACHE;
-use crate::engine::sys::barrier;
 use crate::engine::sys::sync::{AtomicUsize, Cell};
-
-/// Keeps a [`Cache`] allocated for its thread. It is neither `Send` nor `Sync`, as no other thread may use it.
-pub struct Owner(Arc<Cache>);
-
-impl Deref for Owner {
-    type Target = Cache;
-
-    #[inline(always)]
-    fn deref(&self) -> &Cache {
-        &self.0
-    }
-}
 
 /// What a pool records about one cache. It keeps `len <= quota.objects <= capacity`.
 pub struct CacheEntry {
@@ -52,14 +38,9 @@ impl CacheEntry {
     ///
     /// The entry is dropped only while it is frozen, or when no node of the cache's pool exists. It is given only nodes
     /// of that pool.
-    #[allow(
-        clippy::arc_with_non_send_sync,
-        reason = "the owner and the pool each let go in their own time"
-    )]
-    pub(super) unsafe fn new(cache: Cache) -> (Self, Owner) {
-        let cache = Arc::new(cache);
-        let entry = Self {
-            cache: Arc::clone(&cache),
+    pub(super) unsafe fn new(cache: Arc<Cache>) -> Self {
+        Self {
+            cache,
             slots: Vec::new(),
             is_frozen: true,
             len: 0,
@@ -67,8 +48,7 @@ impl CacheEntry {
             quota: Amount::ZERO,
             demand: 0,
             misses_seen: 0,
-        };
-        (entry, Owner(cache))
+        }
     }
 
     pub(super) fn shared(&self) -> &Shared {
@@ -139,16 +119,11 @@ impl CacheEntry {
         if self.quota.objects == 0 {
             return;
         }
-        if !barrier::is_available() {
-            own.start_fencing();
-        }
-        let limits = ByteLimits {
-            each: (largest as u64).min(LARGEST_CACHE.bytes) as u32,
-            total: self.quota.bytes.min(LARGEST_CACHE.bytes) as u32,
-        };
+        let [room, largest] =
+            [self.quota.bytes, largest as u64].map(|it| it.min(LARGEST_CACHE.bytes) as u32);
         // SAFETY: the cache is frozen, so the slots `1..=len` own their nodes. This type changes the array and reads its
         // nodes only while frozen. If it is dropped before that, `new`'s contract leaves nothing to pop or to push.
-        unsafe { own.open(&self.slots[..=self.quota.objects], self.len, limits) };
+        unsafe { own.open(&self.slots[..=self.quota.objects], self.len, room, largest) };
         self.is_frozen = false;
     }
 

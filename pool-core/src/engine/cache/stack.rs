@@ -10,11 +10,11 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 
 use crate::engine::node::header::{Header, Node, PoolId};
 use crate::engine::policy::stats::Event;
-use crate::engine::policy::trim::Trimmer;
+use crate::engine::policy::trim::{Trimmer, Usage};
 use crate::engine::sys::barrier;
 use crate::engine::sys::hint::rarely;
 use crate::engine::sys::sync::{
-    AtomicBool, AtomicPtr, AtomicU64, AtomicUsize, Backoff, Cell, Mutex, fence,
+    AtomicBool, AtomicPtr, AtomicU64, AtomicUsize, Cell, Mutex, fence, wait_until,
 };
 use crate::engine::sys::unwind::Panics;
 
@@ -64,27 +64,21 @@ pub(super) struct Shared {
     exit_hook: Mutex<Option<Weak<dyn ExitHook>>>,
 }
 
-/// What a push may not pass.
-#[derive(Clone, Copy, Default)]
-pub(super) struct ByteLimits {
-    /// The heap bytes of one object.
-    pub each: u32,
-    /// The bytes of all the cache's objects.
-    pub total: u32,
-}
-
 /// One thread's stack of idle objects. It is not `Sync`, so a reference to it shows that this thread is the owner.
 ///
 /// The warm path's fields come first. The alignment pads the `Arc`'s counts before them to half a cache line, so they never
 /// share a line with another allocation.
 #[repr(C, align(32))]
 pub struct Cache {
-    limits: OwnerCell<ByteLimits>,
-    /// An object with no more heap needs no look from the trimmer. It is at most `limits.each`.
+    /// The most bytes that all the cache's objects may have.
+    room: OwnerCell<u32>,
+    /// An object with no more heap needs no look from the trimmer, and passes `max_object_bytes`.
     small: OwnerCell<u32>,
-    /// How many more pushes may pass before the owner takes the slow path for its chores.
-    pub until_chores: OwnerCell<u32>,
+    /// Once it has made this many pushes, the owner takes the slow path to do its share of decay.
+    pub chores_at: OwnerCell<u64>,
     pub(super) shared: Shared,
+    /// The most heap that `max_object_bytes` allows.
+    largest: OwnerCell<u32>,
     pub trimmer: Trimmer,
 }
 
@@ -104,9 +98,10 @@ impl Cache {
             exit_hook: Mutex::new(Some(exit_hook)),
         };
         Self {
-            limits: OwnerCell::default(),
+            room: OwnerCell::new(0),
+            largest: OwnerCell::new(0),
             small: OwnerCell::new(0),
-            until_chores: OwnerCell::new(0),
+            chores_at: OwnerCell::new(0),
             shared,
             trimmer: Trimmer::default(),
         }
@@ -154,38 +149,49 @@ impl Cache {
         Some(node)
     }
 
-    /// Gives the node back if the cache is of another pool, has no room for it, or has its gates closed; or if the object
-    /// may need a trim, or chores are due. Those last two do not apply with no `used`.
+    /// Whether the release of an object with this much heap has nothing to do but a push.
     #[inline(always)]
-    pub fn push(
-        &self,
-        mut node: Node,
-        size: usize,
-        heap: usize,
-        used: Option<usize>,
-    ) -> Result<(), Node> {
+    pub fn is_routine(&self, heap: usize) -> bool {
+        heap <= self.small.get() as usize && self.pushes() < self.chores_at.get()
+    }
+
+    /// Pushes an object that is not small, if the trimmer plainly lets it keep its room.
+    #[inline(always)]
+    pub fn push_large(&self, mut node: Node, size: usize, usage: Usage) -> Result<(), Node> {
+        let (growth, held) = (
+            node.state().growth,
+            usage.held.saturating_sub(self.small.get() as usize),
+        );
+        let is_routine = self.is_routine(0) && self.allows(usage.held);
+        if !(is_routine && self.trimmer.passes(growth, Usage { held, ..usage })) {
+            return Err(node);
+        }
+        self.push(node, size + usage.held)?;
+        self.trimmer.note_push(growth, usage.used);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn allows(&self, heap: usize) -> bool {
+        heap <= self.largest.get() as usize
+    }
+
+    /// Gives the node back if the cache is of another pool, has no room for its `bytes`, or has its gates closed.
+    #[inline(always)]
+    pub fn push(&self, node: Node, bytes: usize) -> Result<(), Node> {
         let (shared, Some(top)) = (&self.shared, self.enter(node.pool_id())) else {
             return Err(node);
         };
-        let (limits, small, left) = (
-            self.limits.get(),
-            self.small.get() as usize,
-            self.until_chores.get(),
-        );
-        if top.addr() < shared.ceiling.load(Relaxed) && (left > 0 || used.is_none()) {
+        if top.addr() < shared.ceiling.load(Relaxed) {
             // SAFETY: the gate was open while we were busy, so the slots are as `open` and our own pushes left them.
             // The top is below the ceiling, which is a slot.
             let (below, slot) = unsafe { (&*top, &*top.add(1)) };
-            let total = (below.total.load(Relaxed) + size).wrapping_add(heap);
-            let mut passes = |used| self.trimmer.passes(node.state().growth, heap - small, used);
-            if total <= limits.total as usize
-                && (heap <= small || heap <= limits.each as usize && used.is_none_or(&mut passes))
-            {
+            let total = below.total.load(Relaxed) + bytes;
+            if total <= self.room.get() as usize {
                 slot.node.set(node.as_ptr());
                 slot.total.store(total, Relaxed);
                 shared.top.store(top.wrapping_add(1), Release);
                 add_one(&shared.pushes);
-                self.until_chores.set(left.saturating_sub(1));
                 return Ok(());
             }
         }
@@ -197,9 +203,10 @@ impl Cache {
     /// Sets the most heap that an object can have, and be pushed with no look from the trimmer.
     pub fn set_small(&self, bytes: usize) {
         self.small
-            .set(bytes.min(self.limits.get().each as usize) as u32);
+            .set(bytes.min(self.largest.get() as usize) as u32);
     }
 
+    #[inline(always)]
     pub fn pushes(&self) -> u64 {
         self.shared.pushes.load(Relaxed)
     }
@@ -208,11 +215,6 @@ impl Cache {
     #[inline]
     pub fn count(&self, event: Event) {
         add_one(&self.shared.events[event as usize]);
-    }
-
-    /// From now on a thief needs no barrier for this cache. The caller holds the pool's lock.
-    pub(super) fn start_fencing(&self) {
-        self.shared.pool.fetch_or(FENCED, Relaxed);
     }
 
     #[inline]
@@ -240,17 +242,22 @@ impl Cache {
         self.shared.exit_hook.lock().clone()
     }
 
-    /// Lets the owner pop and push within `slots`, starting from `slots[len]`.
+    /// Lets the owner pop and push within `slots`, starting from `slots[len]`. The byte limits are as in the fields.
     ///
     /// # Safety
     ///
-    /// The slots `1..=len` own nodes of the cache's pool. Until the gates are closed again and the owner has been seen
+    /// The caller holds the pool's lock. The slots `1..=len` own nodes of the cache's pool. Until the gates are closed again and the owner has been seen
     /// not to be busy, the array stays allocated, and nobody else writes it or reads a `node` in it.
-    pub(super) unsafe fn open(&self, slots: &[Slot], len: usize, limits: ByteLimits) {
+    pub(super) unsafe fn open(&self, slots: &[Slot], len: usize, room: u32, largest: u32) {
         assert!(len < slots.len());
         let slot = |at: usize| slots.as_ptr().wrapping_add(at).cast_mut();
         let shared = &self.shared;
-        self.limits.set(limits);
+        if !barrier::is_available() {
+            // From now on a thief needs no barrier for this cache.
+            shared.pool.fetch_or(FENCED, Relaxed);
+        }
+        self.room.set(room);
+        self.largest.set(largest);
         self.set_small(self.small.get() as usize);
         shared.top.store(slot(len), Relaxed);
         shared.floor.store(slot(0).addr(), Relaxed);
@@ -292,10 +299,7 @@ impl Shared {
 
     /// The owner is busy for a few instructions, unless it was preempted. Then it may need this thread's core.
     pub fn wait_for_owner(&self) {
-        let mut backoff = Backoff::default();
-        while self.top().1 {
-            backoff.wait();
-        }
+        wait_until(|| !self.top().1);
     }
 
     /// Parts the cache from its pool for good.

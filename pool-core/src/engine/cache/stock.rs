@@ -1,10 +1,10 @@
 //! All the idle objects of one pool, and the thief's side of the [protocol](super::stack).
 
-use std::sync::Weak;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Weak};
 
 use super::depot::Depot;
-use super::entry::{CacheEntry, Owner};
+use super::entry::CacheEntry;
 use super::stack::{Cache, ExitHook};
 use super::visit::CacheMut;
 use crate::engine::node::header::PoolId;
@@ -20,6 +20,8 @@ pub struct Stock {
     entries: Vec<CacheEntry>,
     /// The entries from here on are frozen and have no quota. So threads that have been robbed once cost nothing more.
     active: usize,
+    /// The pool's objects, idle and in use, as of when its lock was taken.
+    pub live: usize,
     /// The sum of the caches' quotas.
     quotas: Amount,
     /// No object with more heap may be pushed.
@@ -56,6 +58,7 @@ impl Stock {
             depot: Depot::new(pool),
             entries: Vec::new(),
             active: 0,
+            live: 0,
             quotas: Amount::ZERO,
             largest: usize::MAX,
             visits: 0,
@@ -99,20 +102,25 @@ impl Stock {
     }
 
     /// A new cache, with no quota yet.
-    pub fn add_cache(&mut self, exit_hook: Weak<dyn ExitHook>) -> Owner {
+    #[allow(
+        clippy::arc_with_non_send_sync,
+        reason = "the owner and the pool each let go in their own time"
+    )]
+    pub fn add_cache(&mut self, exit_hook: Weak<dyn ExitHook>) -> Arc<Cache> {
+        let cache = Arc::new(Cache::new(self.pool, exit_hook));
         // SAFETY: `remove_cache` drops a frozen entry, and otherwise it goes with this stock, for which see `new`. This
         // layer checks the pool of each node that it is given, and moves nodes only within one stock.
-        let (entry, owner) = unsafe { CacheEntry::new(Cache::new(self.pool, exit_hook)) };
+        let entry = unsafe { CacheEntry::new(Arc::clone(&cache)) };
         entry.shared().position.store(self.caches(), Relaxed);
         // A pool of one thread should not pay for four.
         self.entries.reserve_exact(usize::from(self.caches() == 0));
         self.entries.push(entry);
-        owner
+        cache
     }
 
-    /// Flushes and forgets an exiting thread's cache. Adds its counts as [`add_counts_to`](Self::add_counts_to) does.
+    /// Flushes and forgets the calling thread's cache. Adds its counts as [`add_counts_to`](Self::add_counts_to) does.
     pub fn remove_cache(&mut self, own: &Cache, stats: &mut Stats) -> u64 {
-        self.visit(own, usize::MAX).flush();
+        self.visit(own).flush();
         self.deactivate(own.shared.position.load(Relaxed));
         self.swap(self.active, self.caches() - 1);
         let pushes = self.entries.pop().map_or(0, |it| add_counts(&it, stats));
@@ -149,8 +157,8 @@ impl Stock {
         }
     }
 
-    /// Lends a cache to its owner. `live` is the number of the pool's objects.
-    pub fn visit<'a>(&'a mut self, own: &'a Cache, live: usize) -> CacheMut<'a> {
+    /// Lends a cache to its owner.
+    pub fn visit<'a>(&'a mut self, own: &'a Cache) -> CacheMut<'a> {
         let mut at = own.shared.position.load(Relaxed);
         let entry = &mut self.entries[at];
         assert!(entry.freeze_if_own(own), "the cache is of another pool");
@@ -158,7 +166,7 @@ impl Stock {
         let new_misses = misses - std::mem::replace(&mut entry.misses_seen, misses);
         // What other threads have released is not coming back to this one.
         let elsewhere = self.depot.len() + self.quotas.objects - entry.quota.objects;
-        let most = live.saturating_sub(elsewhere).max(FEW.min(live));
+        let most = self.live.saturating_sub(elsewhere).max(FEW.min(self.live));
         entry.demand = entry.demand.saturating_add(new_misses as usize).min(most);
         if at >= self.active {
             self.swap(at, self.active);
@@ -171,13 +179,6 @@ impl Stock {
             cache.flush();
         }
         cache
-    }
-
-    /// Empties a cache that a thief could not reach. Its owner issues fences from now on.
-    pub fn rescue(&mut self, own: &Cache) {
-        self.visit(own, usize::MAX).flush();
-        own.start_fencing();
-        own.shared.is_unreachable.store(false, Relaxed);
     }
 
     /// The first half of a steal. The calling thread's `own` cache needs no barrier, and is frozen at once.

@@ -3,7 +3,6 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::state::{Central, State};
-use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::Node;
 use crate::engine::policy::semaphore::Semaphore;
 use crate::engine::policy::wait_queue::{Ticket, Waiter};
@@ -31,28 +30,26 @@ impl Central {
     }
 
     /// `None` only at `max_live`.
-    pub fn admit(&self, own: Option<&Cache>, wait: Option<Wait<'_>>) -> Option<Admitted> {
-        if self.has_max_live {
-            return self.lock().admit_in_turn(own, wait);
+    pub fn admit(&self, wait: Option<Wait<'_>>) -> Option<Admitted> {
+        match self.has_max_live {
+            true => self.lock().admit_in_turn(wait),
+            false => Some(self.lock().take().map_or(Admitted::Create, Admitted::Idle)),
         }
-        let may_find_one = !self.has_nothing_to_offer() || own.is_some_and(Cache::needs_visit);
-        let idle = may_find_one.then(|| self.lock().take(own)).flatten();
-        Some(idle.map_or(Admitted::Create, Admitted::Idle))
     }
 
     /// An idle object from any thread, unless waiters have a right to it.
-    pub fn take_idle(&self, own: Option<&Cache>) -> Option<Node> {
+    pub fn take_idle(&self) -> Option<Node> {
         let mut state = self.lock();
         let may_take = !state.watches_releases() || state.has_turn(None);
-        may_take.then(|| state.take_from_anywhere(own))?
+        may_take.then(|| state.take_from_anywhere())?
     }
 
     /// Another idle object, for a caller that has destroyed an invalid one and so has had its turn.
-    pub fn take_replacement(&self, own: Option<&Cache>, search_all: bool) -> Option<Node> {
+    pub fn take_replacement(&self, search_all: bool) -> Option<Node> {
         let mut state = self.lock();
         match search_all || self.has_max_live {
-            true => state.take_from_anywhere(own),
-            false => state.take(own),
+            true => state.take_from_anywhere(),
+            false => state.take(),
         }
     }
 
@@ -84,7 +81,8 @@ impl Central {
     pub fn count_attached(&self, node: &Node, is_from_user: bool) {
         let mut state = self.lock();
         state.counters.attached += 1;
-        state.limits.stocked = (state.limits.stocked + usize::from(is_from_user)).min(state.live);
+        state.limits.stocked =
+            (state.limits.stocked + usize::from(is_from_user)).min(state.stock.live);
         if let Some(semaphore) = &mut state.semaphore {
             semaphore.attach(node.id());
         }
@@ -96,13 +94,16 @@ impl Central {
 
 impl State {
     /// The newest object in the caller's cache or in the depot.
-    fn take(&mut self, own: Option<&Cache>) -> Option<Node> {
-        let node = match own.filter(|own| self.may_cache() || own.needs_visit()) {
+    fn take(&mut self) -> Option<Node> {
+        let node = match self
+            .own_cache()
+            .filter(|own| self.may_cache() || own.needs_visit())
+        {
             None => self.stock.depot.pop_newest(),
             Some(own) => {
                 let (sizing, may_cache) = (self.sizing(), self.may_cache());
                 let spare = self.stock.depot.len().saturating_sub(1);
-                let mut cache = self.stock.visit(own, self.live);
+                let mut cache = self.stock.visit(&own);
                 cache.fit_array(sizing.slots());
                 cache.pop(sizing.batch(cache.demand(), if may_cache { spare } else { 0 }))
             }
@@ -111,10 +112,10 @@ impl State {
         Some(node)
     }
 
-    fn take_from_anywhere(&mut self, own: Option<&Cache>) -> Option<Node> {
-        self.take(own).or_else(|| {
+    fn take_from_anywhere(&mut self) -> Option<Node> {
+        self.take().or_else(|| {
             self.stock.has_cached().then(|| self.steal_and_pause())?;
-            self.take(own)
+            self.take()
         })
     }
 
@@ -124,13 +125,9 @@ impl State {
         semaphore.is_none_or(|it| it.has_turn(self.stock.depot.len(), ticket))
     }
 
-    fn admit_in_turn(
-        &mut self,
-        own: Option<&Cache>,
-        mut wait: Option<Wait<'_>>,
-    ) -> Option<Admitted> {
+    fn admit_in_turn(&mut self, mut wait: Option<Wait<'_>>) -> Option<Admitted> {
         if !self.watches_releases() {
-            if let Some(node) = self.take_from_anywhere(own) {
+            if let Some(node) = self.take_from_anywhere() {
                 return Some(Admitted::Idle(node));
             }
             if wait.is_some() && !self.has_turn(None) {
@@ -149,7 +146,7 @@ impl State {
             // It was woken, so the queue has no waker of its left to drop here.
             queue.leave(ticket);
         }
-        if let Some(node) = self.take_from_anywhere(own) {
+        if let Some(node) = self.take_from_anywhere() {
             return Some(Admitted::Idle(node));
         }
         self.semaphore.as_mut()?.slots_taken += 1;

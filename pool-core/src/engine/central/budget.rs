@@ -64,6 +64,8 @@ pub struct Shortage {
 
 /// One pool in one budget. The atomics change only under the budget's lock.
 pub(super) struct Account {
+    /// Its own among the budget's accounts.
+    pub number: u64,
     pub member: Box<dyn Member>,
     pub last_use: Arc<LastUse>,
     pub is_in_with_quotas: AtomicBool,
@@ -76,11 +78,13 @@ pub struct Budget {
     pub(super) accounts: Mutex<Accounts>,
     /// For how many more objects no cache gets a quota. See [`PAUSE`].
     pub(super) paused_for: AtomicUsize,
+    /// How many accounts it has had.
+    pub(super) opened: AtomicU64,
     evicts: Evicts,
 }
 
-/// A pool's last use, and its id.
-type Key = (u64, PoolId);
+/// A pool's last use, and its account's number.
+type Key = (u64, u64);
 
 #[derive(Default)]
 pub(super) struct Accounts {
@@ -88,7 +92,7 @@ pub(super) struct Accounts {
     /// It is above the bound only after that was lowered, or a pool joined with idle objects.
     pub charged: Charge,
     /// Every pool whose caches have quotas, and some that no longer have.
-    pub with_quotas: BTreeMap<PoolId, Arc<Account>>,
+    pub with_quotas: BTreeMap<u64, Arc<Account>>,
     /// Every pool with a charge, and some that no longer have one. A key may be out of date, but never too late.
     pub by_last_use: BTreeMap<Key, Arc<Account>>,
     /// The bytes that were refused since the last tick, and those that the last tick found no room for.
@@ -114,7 +118,7 @@ impl Accounts {
     }
 
     pub fn dequeue(&mut self, account: &Account) {
-        let key = (account.queued_at.swap(0, Relaxed), account.member.id());
+        let key = (account.queued_at.swap(0, Relaxed), account.number);
         self.by_last_use.remove(&key);
     }
 
@@ -122,7 +126,7 @@ impl Accounts {
         let last_use = account.last_use.get().max(1);
         account.queued_at.store(last_use, Relaxed);
         self.by_last_use
-            .insert((last_use, account.member.id()), account);
+            .insert((last_use, account.number), account);
     }
 
     /// If there is no `room`, the pool that was used longest ago among those after `cursor`, which then moves past it.
@@ -151,6 +155,7 @@ impl Budget {
                 ..Accounts::default()
             }),
             paused_for: AtomicUsize::new(0),
+            opened: AtomicU64::new(0),
             evicts,
         }
     }

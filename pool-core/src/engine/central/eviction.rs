@@ -3,7 +3,6 @@
 use super::budget::{Budget, Charge, Victims};
 use super::state::{Central, State};
 use crate::engine::cache::depot::Mark;
-use crate::engine::local::table;
 use crate::engine::node::header::Node;
 use crate::engine::node::list::NodeList;
 use crate::engine::policy::amount::Amount;
@@ -21,9 +20,9 @@ impl Central {
     /// Takes out up to `count` idle objects.
     pub fn remove(&self, count: usize) -> Evicted {
         let mut state = self.lock();
-        if let Some(own) = table::find(state.stock.pool()) {
+        if let Some(own) = state.own_cache() {
             // This may save the barrier.
-            state.stock.visit(&own, usize::MAX).flush();
+            state.stock.visit(&own).flush();
         }
         if state.stock.depot.len() < count && state.stock.has_cached() {
             state.steal(None);
@@ -52,7 +51,7 @@ impl Central {
         let mut state = self.lock();
         state.is_closed = true;
         state.memberships.leave_all();
-        if state.stock.depot.len() == state.live {
+        if state.stock.depot.len() == state.stock.live {
             // The caches are empty and no guard is left to fill them, so their quotas are not worth a barrier.
             return state.evict_while(|_, _| true);
         }
@@ -105,15 +104,11 @@ impl Central {
     }
 
     /// For an object that leaves the pool without being idle, before its address can be used again.
-    #[inline(always)]
+    #[inline]
     pub fn forget(&self, node: &Node) {
         if self.has_max_live {
-            self.forget_extra(node.id());
+            (self.lock().semaphore.as_mut()).map(|it| it.extras.remove(&node.id()));
         }
-    }
-
-    fn forget_extra(&self, id: usize) {
-        (self.lock().semaphore.as_mut()).map(|it| it.extras.remove(&id));
     }
 }
 
@@ -139,7 +134,7 @@ impl State {
             evicted.count += 1;
         }
         self.count_evicted(evicted.count);
-        self.live = self.live.saturating_sub(evicted.count);
+        self.stock.live = self.stock.live.saturating_sub(evicted.count);
         self.stock.shrink_caches(self.sizing().slots());
         evicted
     }

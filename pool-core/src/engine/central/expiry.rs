@@ -18,20 +18,21 @@ impl Central {
     pub fn tick(&self, elapsed: Duration, most: usize) -> Evicted {
         let mut state = self.lock();
         state.limits.is_ticked = true;
+        state.clock.counted_until = None;
         self.expire(&mut state, elapsed, most, u64::MAX)
     }
 
-    /// Ticks with the real time since the last call, for a reaper that has run since `started`.
-    pub fn reap(&self, started: Instant, most: usize) -> Evicted {
-        self.expire_by_clock(&mut self.lock(), started, most, u64::MAX)
+    /// Ticks with the real time since the last call.
+    pub fn reap(&self, most: usize) -> Evicted {
+        self.expire_by_clock(&mut self.lock(), most, u64::MAX)
     }
 
-    /// A piece of the same, for a pool that has been decaying since `started`. `None` if that has ended.
-    pub fn decay(&self, started: Instant) -> Option<Evicted> {
+    /// A piece of the same, for a pool that decays. `None` if that has ended.
+    pub fn decay(&self) -> Option<Evicted> {
         let mut state = self.lock();
         state.is_decaying = self.needs_decay(&state);
         let decays = state.is_decaying;
-        decays.then(|| self.expire_by_clock(&mut state, started, PIECE_OBJECTS, PIECE_BYTES))
+        decays.then(|| self.expire_by_clock(&mut state, PIECE_OBJECTS, PIECE_BYTES))
     }
 
     pub(super) fn begins_decay(&self, state: &mut State) -> bool {
@@ -50,17 +51,16 @@ impl Central {
         goes_by_clock && !is_spared && idle.objects > limits.spared()
     }
 
-    fn expire_by_clock(
-        &self,
-        state: &mut State,
-        started: Instant,
-        most: usize,
-        bytes: u64,
-    ) -> Evicted {
-        let elapsed = state.clock.uncounted(started, Instant::now());
+    fn expire_by_clock(&self, state: &mut State, most: usize, bytes: u64) -> Evicted {
+        let elapsed = match state.clock.counted_until {
+            Some(counted) => counted.elapsed(),
+            None if state.limits.is_ticked => Duration::ZERO,
+            // No period has begun, so nothing is marked. This begins the first.
+            None => Duration::MAX,
+        };
         let expired = self.expire(state, elapsed, most, bytes);
         // Read again, as a period that began in this tick began only now.
-        state.clock.set_counted_until(Instant::now());
+        state.clock.counted_until = Some(Instant::now());
         expired
     }
 

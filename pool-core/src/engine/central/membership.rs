@@ -49,6 +49,7 @@ impl Memberships {
             self.all.retain(|it| !it.is_in(budget));
         } else if !self.all.iter().any(|it| it.is_in(budget)) {
             let account = Account {
+                number: budget.opened.fetch_add(1, Relaxed),
                 member,
                 last_use: Arc::clone(self.last_use.get_or_insert_default()),
                 is_in_with_quotas: AtomicBool::new(false),
@@ -164,7 +165,7 @@ impl Membership {
         accounts.recharge(&mut self.charged, charge);
         if is_new_holder() {
             account.is_in_with_quotas.store(true, Relaxed);
-            (accounts.with_quotas).insert(account.member.id(), Arc::clone(account));
+            (accounts.with_quotas).insert(account.number, Arc::clone(account));
         }
         if is_new_victim() {
             accounts.enqueue(Arc::clone(account));
@@ -176,7 +177,7 @@ impl Drop for Membership {
     fn drop(&mut self) {
         let mut accounts = self.budget.accounts.lock();
         accounts.recharge(&mut self.charged, Charge::default());
-        accounts.with_quotas.remove(&self.account.member.id());
+        accounts.with_quotas.remove(&self.account.number);
         accounts.dequeue(&self.account);
     }
 }

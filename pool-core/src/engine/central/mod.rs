@@ -1,7 +1,7 @@
 //! A pool's lock, the decisions that are made under it, and the few that need no lock.
 //!
 //! Nothing here knows the objects' type or runs user code under the lock. Objects that must go are counted as destroyed
-//! and handed to the caller. A parameter `own` is the calling thread's cache in this pool, if it has one.
+//! and handed to the caller.
 
 pub(super) mod admission;
 pub mod budget;

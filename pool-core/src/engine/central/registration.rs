@@ -5,30 +5,19 @@ use std::sync::{Arc, Weak};
 use super::budget::{Budget, Member};
 use super::eviction::Evicted;
 use super::state::Central;
-use crate::engine::cache::entry::Owner;
 use crate::engine::cache::stack::{Cache, ExitHook};
 use crate::engine::cache::stock::ClosedGates;
-use crate::engine::local::table;
 use crate::engine::sys::barrier;
 use crate::engine::sys::unwind::Panics;
 
 impl Central {
-    pub fn add_cache(&self, exit_hook: Weak<dyn ExitHook>) -> Owner {
+    pub fn add_cache(&self, exit_hook: Weak<dyn ExitHook>) -> Arc<Cache> {
         barrier::prepare();
         self.lock().stock.add_cache(exit_hook)
     }
 
-    /// Empties a cache that a thief could not reach, and finishes what that thief wanted. Returns the objects that the
-    /// pool may not keep.
-    pub fn rescue(&self, own: &Cache, panics: &mut Panics) -> Evicted {
-        let mut state = self.lock();
-        state.stock.rescue(own);
-        let evicted = state.evict_excess();
-        self.unlock_and_wake(state, panics);
-        evicted
-    }
-
-    /// Removes the cache of an exiting thread. Returns the objects that the pool may not keep.
+    /// Removes the cache of a thread that exits, or one that a thief could not reach, and finishes what that thief wanted.
+    /// Returns the objects that the pool may not keep.
     pub fn remove_cache(&self, own: &Cache, panics: &mut Panics) -> Evicted {
         let mut guard = self.lock();
         let state = &mut *guard;
@@ -57,8 +46,9 @@ impl Central {
 
     /// The first half of giving all quotas back to a budget.
     pub fn close_gates(&self) -> ClosedGates {
-        let stock = &mut self.lock().stock;
-        table::with_cache(stock.pool(), |own| stock.close_gates(own))
+        let mut state = self.lock();
+        let own = state.own_cache();
+        state.stock.close_gates(own.as_deref().map(|it| &**it))
     }
 
     /// The second half. It destroys nothing: the caches' objects go to the depot.

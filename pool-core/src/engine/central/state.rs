@@ -1,13 +1,14 @@
 //! The lock, what is behind it, and the figures that follow from that.
 
 use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::membership::{KeyTerms, Memberships};
 use super::population::Population;
 use crate::engine::cache::stock::{ClosedGates, Stock};
-use crate::engine::local::table;
+use crate::engine::local::{favourites::LocalCache, table};
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::clock::Clock;
 use crate::engine::policy::options::Options;
@@ -45,8 +46,6 @@ pub(super) struct State {
     pub net_stored: u64,
     /// The acquires as of the last snapshot.
     pub acquired: u64,
-    /// The pool's objects, as of when the lock was taken.
-    pub live: usize,
     pub limits: Options,
     pub clock: Clock,
     pub semaphore: Option<Box<Semaphore>>,
@@ -82,7 +81,7 @@ impl Drop for Locked<'_> {
     fn drop(&mut self) {
         let (state, central) = (&mut *self.0, self.1);
         state.memberships.settle(&state.stock);
-        state.stock.depot.shrink_to(state.live);
+        state.stock.depot.shrink_to(state.stock.live);
         let in_depot = state.stock.depot.held();
         let room = state.idle_bound().checked_sub(in_depot + Amount::new(1, 0));
         let largest = Amount::bytes_of(central.object_size, state.limits.most_heap());
@@ -109,7 +108,6 @@ impl Central {
             counters: Stats::default(),
             net_stored: 0,
             acquired: 0,
-            live: 0,
             limits,
             clock: Clock::default(),
             semaphore: limits.max_live.map(Semaphore::new).map(Box::new),
@@ -134,7 +132,7 @@ impl Central {
 
     pub(super) fn lock(&self) -> Locked<'_> {
         let mut state = self.state.lock();
-        state.live = self.population.live();
+        state.stock.live = self.population.live();
         Locked(state, self)
     }
 
@@ -185,6 +183,11 @@ impl Central {
 }
 
 impl State {
+    /// The calling thread's cache in this pool, if it has one.
+    pub fn own_cache(&self) -> Option<Rc<LocalCache>> {
+        table::find(self.stock.pool())
+    }
+
     pub fn above_min_idle(&self) -> usize {
         let idle = self.stock.idle().objects;
         idle.saturating_sub(self.limits.spared())
@@ -201,7 +204,7 @@ impl State {
     pub fn sizing(&self) -> Sizing {
         Sizing {
             caches: self.stock.caches(),
-            live: self.live,
+            live: self.stock.live,
             idle_bound: self.idle_bound(),
             has_max_live: self.semaphore.is_some(),
         }
@@ -225,7 +228,8 @@ impl State {
 
     /// Moves all idle objects to the depot. Returns whether that needed a barrier.
     pub fn steal(&mut self, earlier: Option<&ClosedGates>) -> bool {
-        table::with_cache(self.stock.pool(), |own| self.stock.steal(own, earlier))
+        let own = self.own_cache();
+        self.stock.steal(own.as_deref().map(Deref::deref), earlier)
     }
 
     /// The same for an acquire or a release, which may need it again and again.

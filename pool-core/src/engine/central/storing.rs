@@ -4,7 +4,6 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::budget::Shortage;
 use super::state::{Central, State};
-use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::Node;
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::quota::likely_use;
@@ -28,7 +27,6 @@ impl Central {
     /// Makes an object idle, if every limit allows. Returns whether the pool must now join those that decay.
     pub fn store(
         &self,
-        own: Option<&Cache>,
         node: Node,
         heap_bytes: usize,
         is_new: bool,
@@ -36,47 +34,34 @@ impl Central {
     ) -> Result<bool, (Node, Refusal)> {
         let (mut state, bytes) = (self.lock(), Amount::bytes_of(self.object_size, heap_bytes));
         let is_extra = (state.semaphore.as_ref()).is_some_and(|it| it.extras.contains(&node.id()));
-        if is_extra || heap_bytes > state.limits.most_heap() {
+        if is_extra || heap_bytes > state.limits.most_heap() || !state.find_room(bytes) {
             return Err((node, Refusal::Final));
         }
-        if !state.find_room(own, bytes) {
-            return Err((node, Refusal::Final));
-        }
-        if let Err(shortage) = state.draw_on_budgets(bytes) {
+        let State {
+            memberships, stock, ..
+        } = &mut *state;
+        if let Err(shortage) = memberships.draw_for_one_more(stock, bytes) {
             return Err((node, Refusal::Shortage(shortage)));
         }
         match is_new {
             true => state.counters.created += 1,
             false => state.counters.released += 1,
         }
-        let Amount {
-            objects,
-            bytes: room,
-        } = state.idle_bound();
-        let most = (room / self.object_size.max(1) as u64).min(objects.min(state.live) as u64);
-        state.stock.depot.reserve(most as usize);
-        state.put(own.filter(|_| !is_new), node, bytes);
+        state.put(node, bytes, self.object_size, is_new);
         let begins_decay = self.begins_decay(&mut state);
         self.unlock_and_wake(state, panics);
         Ok(begins_decay)
     }
 
     /// Takes a slot for an object that `add` is to make, if the limits allow one more.
-    pub fn reserve_for_stocking(&self, own: Option<&Cache>) -> bool {
+    pub fn reserve_for_stocking(&self) -> bool {
         let mut state = self.lock();
         let has_slot = (state.semaphore.as_ref()).is_none_or(|it| it.available(0) > 0);
-        let is_allowed = has_slot && state.find_room(own, self.object_size as u64);
+        let is_allowed = has_slot && state.find_room(self.object_size as u64);
         if let Some(semaphore) = state.semaphore.as_mut().filter(|_| is_allowed) {
             semaphore.slots_taken += 1;
         }
         is_allowed
-    }
-
-    /// Gives the caller's cache its array now, so that using what `add` has made allocates nothing.
-    pub fn finish_stocking(&self, own: &Cache) {
-        let mut state = self.lock();
-        let (slots, live) = (state.sizing().slots(), state.live);
-        state.stock.visit(own, live).fit_array(slots);
     }
 }
 
@@ -85,12 +70,15 @@ impl State {
     ///
     /// If not, all caches are emptied into the depot. That frees the quotas which they were not using. It also lets a
     /// busy thread reuse the objects of sleeping threads, where it would otherwise create and destroy for ever.
-    fn find_room(&mut self, own: Option<&Cache>, bytes: u64) -> bool {
+    fn find_room(&mut self, bytes: u64) -> bool {
         let Some(rest) = self.idle_bound().checked_sub(Amount::new(1, bytes)) else {
             return false;
         };
-        if let Some(own) = own.filter(|_| !self.stock.committed().fits_in(rest)) {
-            self.stock.visit(own, self.live).set_quota(Amount::ZERO);
+        if let Some(own) = (!self.stock.committed().fits_in(rest))
+            .then(|| self.own_cache())
+            .flatten()
+        {
+            self.stock.visit(&own).set_quota(Amount::ZERO);
         }
         if !self.stock.committed().fits_in(rest) {
             self.steal_and_pause();
@@ -98,20 +86,24 @@ impl State {
         self.stock.committed().fits_in(rest)
     }
 
-    fn draw_on_budgets(&mut self, bytes: u64) -> Result<(), Shortage> {
-        self.memberships.draw_for_one_more(&self.stock, bytes)
-    }
-
     /// Stores an object for which there is room, and gives the caller's cache a quota for those that may follow.
-    fn put(&mut self, own: Option<&Cache>, node: Node, bytes: u64) {
+    fn put(&mut self, node: Node, bytes: u64, size: usize, is_new: bool) {
         let (sizing, bound, may_cache) = (self.sizing(), self.idle_bound(), self.may_cache());
+        let most_idle =
+            (bound.bytes / size.max(1) as u64).min(bound.objects.min(sizing.live) as u64);
+        self.stock.depot.reserve(most_idle as usize);
         self.note_use();
         self.net_stored = self.net_stored.wrapping_add(1);
-        let Some(own) = own.filter(|_| may_cache) else {
+        let Some(own) = self.own_cache().filter(|_| may_cache) else {
             return self.stock.depot.push(node, bytes);
         };
-        let mut cache = self.stock.visit(own, self.live);
+        let mut cache = self.stock.visit(&own);
         cache.fit_array(sizing.slots());
+        if is_new {
+            // The cache has its array now, so using what `add` has made allocates nothing.
+            drop(cache);
+            return self.stock.depot.push(node, bytes);
+        }
         let object = Amount::new(1, bytes);
         if !(cache.held() + object).fits_in(sizing.quota(cache.demand(), bytes)) {
             cache.flush();

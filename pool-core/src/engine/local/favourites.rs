@@ -5,8 +5,8 @@
 use std::cell::Cell;
 use std::ops::Deref;
 use std::ptr::NonNull;
+use std::sync::Arc;
 
-use crate::engine::cache::entry::Owner;
 use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::{Node, PoolId};
 use crate::engine::policy::stats::Event;
@@ -41,7 +41,7 @@ pub(super) fn with_nesting_state<R>(work: impl FnOnce(&Cell<usize>) -> R) -> R {
 }
 
 /// Which of a thread's favourites a pool uses. Any choice is sound, as a cache checks the pool that it is asked for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Favourite(u8);
 
 const _: () = assert!(FAVOURITES == 1 << u8::BITS);
@@ -67,14 +67,23 @@ impl Favourite {
         self.get()?.pop(pool)
     }
 
-    /// Gives the node back, unless the favourite is its pool's cache and has room.
+    /// Gives the node back, unless the favourite is its pool's cache, has room, and finds the release routine.
     #[inline(always)]
-    pub fn push(self, node: Node, size: usize, usage: Usage) -> Result<(), Node> {
-        let Some(cache) = self.get() else {
+    pub fn push(self, node: Node, size: usize, heap: usize) -> Result<(), Node> {
+        let Some(cache) = self.get().filter(|it| it.is_routine(heap)) else {
             rarely();
             return Err(node);
         };
-        cache.push(node, size, usage.held, Some(usage.used))
+        cache.push(node, size + heap)
+    }
+
+    /// The same for an object that is large enough to need a look from the trimmer.
+    #[inline(always)]
+    pub fn push_large(self, node: Node, size: usize, usage: Usage) -> Result<(), Node> {
+        match self.get() {
+            Some(cache) => cache.push_large(node, size, usage),
+            None => Err(node),
+        }
     }
 
     /// Counts with no lock, if the favourite is the cache of `pool` and needs no visit. Returns whether it did.
@@ -93,18 +102,18 @@ impl Favourite {
 
 /// A thread's cache in one pool. Only this type sets a favourite, and dropping it clears that again.
 pub struct LocalCache {
-    owner: Owner,
-    favourite: Favourite,
+    cache: Arc<Cache>,
+    pub(super) favourite: Favourite,
 }
 
 impl LocalCache {
-    pub fn new(owner: Owner, favourite: Favourite) -> Self {
-        Self { owner, favourite }
+    pub fn new(cache: Arc<Cache>, favourite: Favourite) -> Self {
+        Self { cache, favourite }
     }
 
     #[inline]
     pub fn make_favourite(&self) {
-        let cache = NonNull::from(&*self.owner);
+        let cache = NonNull::from(&*self.cache);
         WARM.with(|warm| warm.favourites[usize::from(self.favourite.0)].set(Some(cache)));
     }
 }
@@ -114,7 +123,7 @@ impl Deref for LocalCache {
 
     #[inline(always)]
     fn deref(&self) -> &Cache {
-        &self.owner
+        &self.cache
     }
 }
 
@@ -123,7 +132,7 @@ impl Drop for LocalCache {
         // Only loom takes this thread-local away from an exiting thread, and then nothing can read it.
         let _ = WARM.try_with(|warm| {
             let favourite = &warm.favourites[usize::from(self.favourite.0)];
-            if favourite.get() == Some(NonNull::from(&*self.owner)) {
+            if favourite.get() == Some(NonNull::from(&*self.cache)) {
                 favourite.set(None);
             }
         });

@@ -1,6 +1,6 @@
 //! Releases inside releases: bounding their depth, so that no chain of guards overflows the stack.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use super::favourites::with_nesting_state;
 use crate::engine::node::header::Node;
@@ -35,7 +35,7 @@ pub type Dispose = fn(Node, Disposal, &mut Panics);
 
 per_thread! {
     /// By [`Disposal`].
-    static LISTS: [Cell<NodeList>; DISPOSALS.len()] = [const { Cell::new(NodeList::EMPTY) }; DISPOSALS.len()];
+    static LISTS: RefCell<[NodeList; DISPOSALS.len()]> = RefCell::new([NodeList::EMPTY; DISPOSALS.len()]);
 }
 
 #[inline(always)]
@@ -49,12 +49,7 @@ fn set_state(new: usize) {
 }
 
 fn with_list<R>(disposal: Disposal, change: impl FnOnce(&mut NodeList) -> R) -> R {
-    LISTS.with(|lists| {
-        let mut list = lists[disposal as usize].take();
-        let result = change(&mut list);
-        lists[disposal as usize].set(list);
-        result
-    })
+    LISTS.with(|lists| change(&mut lists.borrow_mut()[disposal as usize]))
 }
 
 /// Whether a release must be [deferred](defer).

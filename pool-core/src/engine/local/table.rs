@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use foldhash::fast::FixedState;
 
 use super::favourites::{Favourite, LocalCache};
-use crate::engine::cache::entry::Owner;
 use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::PoolId;
 use crate::engine::sys::process;
@@ -40,16 +40,12 @@ pub fn find(pool: PoolId) -> Option<Rc<LocalCache>> {
     found.ok()?.filter(|cache| cache.is_of(pool))
 }
 
-pub fn with_cache<R>(pool: PoolId, work: impl FnOnce(Option<&Cache>) -> R) -> R {
-    work(find(pool).as_deref().map(|cache| &**cache))
-}
-
 /// Gives this thread the cache that `create` makes. `None` if the thread is exiting, and has already lost its table.
 #[cold]
 pub fn insert(
     pool: PoolId,
     favourite: Favourite,
-    create: impl FnOnce() -> Owner,
+    create: impl FnOnce() -> Arc<Cache>,
 ) -> Option<Rc<LocalCache>> {
     sweep_when_due();
     let insert = |table: &RefCell<Table>| {
@@ -65,7 +61,7 @@ pub fn sweep_when_due() {
     let changes = CHANGES.fetch_add(1, Relaxed);
     let _ = TABLE.try_with(|table| {
         let Table { caches, swept_at } = &mut *table.borrow_mut();
-        // A loom model must not depend on other models, or on the order of addresses.
+        // A loom model must not depend on other models.
         if changes.wrapping_sub(*swept_at) >= caches.len() / 2 && !cfg!(pool_core_loom) {
             *swept_at = changes;
             caches.retain(|_, cache| !cache.has_ended());
@@ -80,9 +76,12 @@ impl Drop for Table {
         if process::is_exiting() {
             return;
         }
+        let mut caches = Vec::from_iter(self.caches.drain());
+        // A loom model must not depend on the order of addresses.
+        caches.sort_by_key(|(_, cache)| cache.favourite);
         // A panic in a thread-local's destructor would abort the process.
         Panics::ignore(|panics| {
-            for (_, cache) in self.caches.drain() {
+            for (_, cache) in caches {
                 if let Some(pool) = cache.exit_hook().and_then(|hook| hook.upgrade()) {
                     pool.remove_cache(&cache, panics);
                     // This may have become the last reference to the pool, whose closures have destructors.

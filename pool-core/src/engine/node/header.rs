@@ -15,7 +15,7 @@ pub struct PoolId(pub usize);
 pub struct Header {
     /// The object's pool. This layer does not know its type.
     pool: NonNull<()>,
-    word: UnsafeCell<Word>,
+    pub word: UnsafeCell<Word>,
     #[cfg(feature = "track")]
     pub site: Site,
 }
@@ -24,14 +24,14 @@ pub struct Header {
 const _: () = assert!(size_of::<Header>() == size_of::<usize>() + 8);
 
 /// It is a `state`, except while the node is inside a list.
-pub(super) union Word {
+pub union Word {
     pub next: Option<NonNull<Header>>,
     pub state: ManuallyDrop<State>,
 }
 
 pub struct State {
     /// Initialised while the node is shared.
-    pub(super) clones: MaybeUninit<AtomicU32>,
+    pub clones: MaybeUninit<AtomicU32>,
     /// Whether the thread was already panicking when a guard got the node.
     pub acquired_in_panic: bool,
     pub growth: Growth,

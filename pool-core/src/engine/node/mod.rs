@@ -2,6 +2,5 @@
 
 pub mod header;
 pub mod list;
-pub mod shared;
 #[cfg(feature = "track")]
 pub mod site;

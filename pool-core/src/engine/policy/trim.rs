@@ -54,25 +54,28 @@ pub struct Trimmer {
 }
 
 impl Trimmer {
-    /// Whether an object with `excess` bytes beyond the small limit plainly keeps them. The caller then pushes it.
+    /// Whether an object plainly keeps its room. Here `usage` leaves out the small limit.
     #[inline(always)]
-    pub fn passes(&self, growth: Growth, excess: usize, used: usize) -> bool {
-        let excess = excess.saturating_sub(1 << growth.left_bits);
-        if growth.stage == Stage::Emptied {
-            let passes = excess <= self.allowance.get() && self.until_probe.get() > 0;
-            if passes {
-                self.until_probe.set(self.until_probe.get() - 1);
-                self.correct_uses(-1);
-            }
-            return passes;
+    pub fn passes(&self, growth: Growth, usage: Usage) -> bool {
+        let (used, excess) = (usage.used, usage.held.saturating_sub(1 << growth.left_bits));
+        match growth.stage {
+            Stage::Emptied => excess <= self.allowance.get() && self.until_probe.get() > 0,
+            Stage::Filled => excess / FACTOR <= used,
+            Stage::Small | Stage::Trimmed => excess == 0,
         }
-        let passes = excess / FACTOR <= used && growth.stage == Stage::Filled || excess == 0;
-        if passes {
+    }
+
+    /// Notes the use of an object that has passed, and has been pushed.
+    #[inline(always)]
+    pub fn note_push(&self, growth: Growth, used: usize) {
+        if growth.stage == Stage::Emptied {
+            self.until_probe.set(self.until_probe.get() - 1);
+            self.correct_uses(-1);
+        } else {
             self.new_needs
                 .set(self.new_needs.get().saturating_add(used));
             self.largest_need.set(self.largest_need.get().max(used));
         }
-        passes
     }
 
     /// Each push counts as a use. This adds a use that was no push, or takes away a push that does not count.
@@ -92,8 +95,7 @@ impl Trimmer {
         live: usize,
         wary: bool,
     ) -> bool {
-        let Usage { used, held: excess } = usage;
-        let excess = excess.saturating_sub(1 << growth.left_bits);
+        let (used, excess) = (usage.used, usage.held.saturating_sub(1 << growth.left_bits));
         let is_explained = excess / FACTOR <= used;
         let has_just_grown = matches!(growth.stage, Stage::Small | Stage::Trimmed);
         // Room that many objects have each asked for once, and not filled, may be a sender's false length.

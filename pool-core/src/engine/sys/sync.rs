@@ -3,19 +3,14 @@
 use std::sync::PoisonError;
 
 #[cfg(pool_core_loom)]
-pub use loom::{
-    cell::Cell,
-    sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, fence},
-    sync::{Mutex as RawMutex, MutexGuard},
-    thread::{Thread, current, park},
-};
+use loom as base;
 #[cfg(not(pool_core_loom))]
-pub use std::{
-    cell::Cell,
-    sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, fence},
-    sync::{Mutex as RawMutex, MutexGuard},
-    thread::{Thread, current, park},
-};
+use std as base;
+
+pub use base::cell::Cell;
+pub use base::sync::MutexGuard;
+pub use base::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, fence};
+pub use base::thread::{Thread, current, park};
 
 /// False on bare WebAssembly, which has no clock to time a wait by, and no other thread to end one.
 pub const CAN_BLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
@@ -23,11 +18,11 @@ pub const CAN_BLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unkno
 pub const HAS_CLOCK: bool = CAN_BLOCK && !cfg!(pool_core_loom);
 
 /// A mutex with no poisoning: no user code runs under it, so no panic can leave its data half-updated.
-pub struct Mutex<T>(RawMutex<T>);
+pub struct Mutex<T>(base::sync::Mutex<T>);
 
 impl<T> Mutex<T> {
     pub fn new(value: T) -> Self {
-        Self(RawMutex::new(value))
+        Self(base::sync::Mutex::new(value))
     }
 
     pub fn lock(&self) -> MutexGuard<'_, T> {
@@ -37,22 +32,13 @@ impl<T> Mutex<T> {
 
 /// Waits for another thread, first by spinning and then by sleeping. Yielding would not do: a real-time thread yields
 /// only to its equals, and so would keep an ordinary thread on its core from ever finishing.
-#[derive(Default)]
-pub struct Backoff(u32);
-
-impl Backoff {
+pub fn wait_until(is_done: impl Fn() -> bool) {
     /// About two microseconds, in which a thread that is running finishes many times over.
-    const SPINS: u32 = 100;
-
-    pub fn wait(&mut self) {
-        self.0 += 1;
-        #[cfg(pool_core_loom)]
-        return loom::thread::yield_now();
-        #[allow(unreachable_code, reason = "loom has its own way")]
-        if self.0 <= Self::SPINS {
-            std::hint::spin_loop();
-        } else {
-            std::thread::sleep(std::time::Duration::from_micros(50));
+    const SPINS: usize = 100;
+    for attempt in (0..).take_while(|_| !is_done()) {
+        match attempt < SPINS || cfg!(pool_core_loom) {
+            true => base::hint::spin_loop(),
+            false => std::thread::sleep(std::time::Duration::from_micros(50)),
         }
     }
 }

@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::core::Core;
 use super::object;
-use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::Node;
 use crate::engine::sys::unwind::Panics;
 
@@ -53,20 +52,16 @@ impl Drop for Reservation<'_> {
 impl Core {
     /// Creates up to `count` idle objects, and returns how many.
     pub fn add(&self, count: usize) -> usize {
-        let own = Panics::finish(|panics| self.own_cache(panics));
-        let own = own.as_deref().map(|cache| &**cache);
-        let added = (0..count).take_while(|_| self.add_one(own)).count();
-        own.inspect(|own| self.central.finish_stocking(own));
-        added
+        Panics::finish(|panics| self.own_cache(panics));
+        (0..count)
+            .take_while(|_| self.central.reserve_for_stocking() && self.add_one())
+            .count()
     }
 
-    fn add_one(&self, own: Option<&Cache>) -> bool {
-        if !self.central.reserve_for_stocking(own) {
-            return false;
-        }
+    fn add_one(&self) -> bool {
         let (node, heap_bytes) = Reservation(self).run_factory();
         Panics::finish(|panics| {
-            let Err(node) = self.store(own, node, heap_bytes, true, panics) else {
+            let Err(node) = self.store(node, heap_bytes, true, panics) else {
                 return true;
             };
             self.central.count_stillborn();

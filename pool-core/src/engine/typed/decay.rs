@@ -11,19 +11,20 @@ use std::time::Instant;
 use super::core::Core;
 use super::destroy::destroy_evicted;
 use super::member::SendCore;
+use crate::engine::central::state::Central;
 use crate::engine::node::header::PoolId;
 use crate::engine::sys::sync::HAS_CLOCK;
 use crate::engine::sys::unwind::Panics;
 
 /// The releases between two looks. More would cost a busy thread less, and let a quiet one give memory back later.
-const RELEASES_PER_LOOK: u32 = 128;
+const RELEASES_PER_LOOK: u64 = 128;
 /// The pause between two rounds of the list.
 const REST_MILLIS: u64 = 250;
 const NEVER: u64 = u64::MAX;
 
 struct List {
-    /// Each with the time when it joined. A thread takes a pool out of its entry while it works on it.
-    pools: BTreeMap<PoolId, Option<(SendCore, Instant)>>,
+    /// A thread takes a pool out of its entry while it works on it.
+    pools: BTreeMap<PoolId, Option<SendCore>>,
     /// The round goes on from here.
     next: PoolId,
 }
@@ -47,7 +48,7 @@ fn millis() -> u64 {
 pub fn join(core: &Core) {
     if let Some(pool) = SendCore::of_plain(core).filter(|_| HAS_CLOCK) {
         let mut list = list();
-        list.pools.insert(core.id(), Some((pool, Instant::now())));
+        list.pools.insert(core.id(), Some(pool));
         DUE.fetch_min(millis() + REST_MILLIS, Relaxed);
     }
 }
@@ -57,18 +58,18 @@ pub fn leave(core: &Core) {
 }
 
 /// Does a piece of decay if one is due. Returns after how many releases to come again. Never unwinds.
-pub fn look(panics: &mut Panics) -> u32 {
+pub fn look(panics: &mut Panics) -> u64 {
     let is_due = DUE.load(Relaxed) != NEVER && DUE.load(Relaxed) <= millis();
-    let Some((id, (pool, joined))) = is_due.then(take_next).flatten() else {
+    let Some((id, pool)) = is_due.then(take_next).flatten() else {
         return RELEASES_PER_LOOK;
     };
-    let evicted = pool.with(panics, |central| central.decay(joined)).flatten();
+    let evicted = pool.with(panics, Central::decay).flatten();
     let destroyed = evicted.map(|it| destroy_evicted(it, panics));
     let mut list = list();
     // The pool may have left, or joined anew, meanwhile.
     if let Some(entry @ None) = list.pools.get_mut(&id) {
         match destroyed {
-            Some(_) => *entry = Some((pool, joined)),
+            Some(_) => *entry = Some(pool),
             None => drop(list.pools.remove(&id)),
         }
     }
@@ -79,7 +80,7 @@ pub fn look(panics: &mut Panics) -> u32 {
 }
 
 /// `None` at the end of a round.
-fn take_next() -> Option<(PoolId, (SendCore, Instant))> {
+fn take_next() -> Option<(PoolId, SendCore)> {
     let List { pools, next } = &mut *list();
     let found = (pools.range_mut(*next..)).find_map(|(&id, entry)| Some((id, entry.take()?)));
     *next = PoolId(found.as_ref().map_or(0, |(id, _)| id.0 + 1));

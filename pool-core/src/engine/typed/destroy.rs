@@ -34,24 +34,22 @@ impl Core {
     /// thread is exiting or the pool is closed. Never unwinds.
     #[inline(always)]
     pub fn own_cache(&self, panics: &mut Panics) -> Option<Rc<LocalCache>> {
-        let cache = table::find(self.id()).or_else(|| self.add_cache())?;
+        let found = table::find(self.id()).filter(|it| !it.is_unreachable());
+        let cache = found.or_else(|| self.add_cache(panics))?;
         cache.make_favourite();
-        if cache.is_unreachable() {
-            self.rescue(&cache, panics);
-        }
         Some(cache)
     }
 
     #[cold]
-    fn add_cache(&self) -> Option<Rc<LocalCache>> {
+    fn add_cache(&self, panics: &mut Panics) -> Option<Rc<LocalCache>> {
+        // A cache that no thief can reach makes way for one that issues fences. The destructors may add that one.
+        if let Some(unreachable) = table::find(self.id()) {
+            self.remove_cache(&unreachable, panics);
+            return self.own_cache(panics);
+        }
         let create = || self.central.add_cache(self.exit_hook.clone());
         let is_open = self.handles.load(Relaxed) > 0;
         is_open.then(|| table::insert(self.id(), self.favourite, create))?
-    }
-
-    #[cold]
-    fn rescue(&self, own: &Cache, panics: &mut Panics) {
-        destroy_evicted(self.central.rescue(own, panics), panics);
     }
 }
 

@@ -4,13 +4,12 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 use std::sync::{Arc, Weak};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::core::Core;
 use super::decay;
 use super::destroy::destroy_evicted;
 use super::member::SendCore;
-use super::object::Hold;
 use crate::engine::central::budget::{Budget, Charge, Victims};
 use crate::engine::central::eviction::Evicted;
 use crate::engine::policy::options::Options;
@@ -140,9 +139,9 @@ impl RawHandle {
         destroy(self.0.central.tick(elapsed, most))
     }
 
-    /// Ticks with the real time since the last call, for a reaper that has run since `started`.
-    pub fn reap(&self, started: Instant, most: usize) -> usize {
-        destroy(self.0.central.reap(started, most))
+    /// Ticks with the real time since the last call.
+    pub fn reap(&self, most: usize) -> usize {
+        destroy(self.0.central.reap(most))
     }
 
     /// `change` runs under the pool's lock.
@@ -194,8 +193,10 @@ impl Drop for RawHandle {
         decay::leave(core);
         Panics::finish(|panics| {
             destroy_evicted(evicted, panics);
-            // SAFETY: this was the last handle, and no other can be made.
-            unsafe { Hold::of_open_pool(core) }.end(panics);
+            if core.central.population.remove_one() {
+                // This handle still has a reference, so the pool ends only after this function.
+                *core.keep_alive.lock() = None;
+            }
         });
     }
 }

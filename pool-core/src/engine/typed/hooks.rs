@@ -1,10 +1,11 @@
 //! The user's code for one pool, and the warm path of a release, which is compiled for it.
 
+use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::core::{Core, UserCode, Value};
 use super::object::{self, Vacated, value_of};
-use super::release::{Outcome, finish_release, release_slowly};
+use super::release::{Outcome, finish_release, push_or_finish};
 pub use crate::engine::local::favourites::Favourite;
 use crate::engine::local::nesting::{self, Disposal};
 use crate::engine::node::header::Node;
@@ -60,7 +61,7 @@ impl<T, R: Fn(&mut T) + Send + Sync + 'static> Reset<T> for Unmeasured<R> {
 /// The code of the node's pool is a `Hooks<T, R>`.
 unsafe fn release<T: 'static, R: Reset<T>, const HAS_HOOKS: bool>(node: Node) {
     if nesting::is_too_deep() {
-        return release_slowly(node, Disposal::Recycle);
+        return nesting::defer(node, Disposal::Recycle);
     }
     // SAFETY: the caller vouches for the types. The node is ours, so its value is too, and it keeps the pool allocated.
     // Neither reference is used once the node has been given away.
@@ -73,14 +74,14 @@ unsafe fn release<T: 'static, R: Reset<T>, const HAS_HOOKS: bool>(node: Node) {
     // value is not the nesting state. LLVM can then drop the counting of depth from a reset that releases nothing.
     let reset: fn(&Hooks<T, R>, &mut T) -> (Outcome, bool) = reset_nested::<T, R, HAS_HOOKS>;
     let (outcome, has_deferred) = reset(hooks, value);
-    let (node, outcome) = match outcome {
-        Ok(Ok(usage)) if !has_deferred => match favourite.push(node, size_of::<T>(), usage) {
-            Ok(()) => return,
-            Err(node) => (node, Ok(Ok(usage))),
-        },
-        other => (node, other),
+    // Only `finish_release` has a panic to drop. Saying so keeps the outcome in registers.
+    let outcome = ManuallyDrop::new(outcome);
+    let (&Ok(Ok(usage)), false) = (&*outcome, has_deferred) else {
+        return finish_release(node, ManuallyDrop::into_inner(outcome));
     };
-    finish_release(node, outcome);
+    if let Err(node) = favourite.push(node, size_of::<T>(), usage.held) {
+        push_or_finish(node, usage);
+    }
 }
 
 /// Also returns whether the reset has left deferred releases to finish.

@@ -4,11 +4,10 @@ use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 
 use super::core::Core;
-use super::object::{Hold, Vacated, value_of};
+use super::object::{self, Vacated, value_of};
 use super::release::release_slowly;
 use crate::engine::local::nesting::Disposal;
 use crate::engine::node::header::Node;
-use crate::engine::node::shared::SharedNode;
 use crate::engine::policy::stats::Event;
 use crate::engine::sys::unwind::Panics;
 
@@ -17,13 +16,13 @@ pub struct RawLease(ManuallyDrop<Node>);
 
 impl RawLease {
     #[inline(always)]
-    fn new(node: Node) -> Self {
+    pub(super) fn new(node: Node) -> Self {
         Self(ManuallyDrop::new(node))
     }
 
     /// Ends the lease without a release.
     #[inline(always)]
-    fn into_node(self) -> Node {
+    pub(super) fn into_node(self) -> Node {
         // SAFETY: the lease is not dropped, so the node is taken once.
         unsafe { ManuallyDrop::take(&mut ManuallyDrop::new(self).0) }
     }
@@ -142,69 +141,12 @@ impl<T> Lease<T> {
         let core = Core::of(&node);
         Panics::ignore(|panics| core.count_slowly(Event::Detached, panics));
         core.central.forget(&node);
-        // SAFETY: the value is a `T`, which is read once, and the block is freed below.
+        // SAFETY: the value is a `T`, which is read once, and then the block is freed.
         unsafe {
-            let hold = Hold::take_over(&node);
-            let block = Vacated::<T>::new(node);
+            let vacate = |_: &Core, node, _: &mut Panics| Vacated::<T>::new(node);
             // The panic of a waker or of the pool's closures is not the caller's, and must not cost it the value.
-            Panics::ignore(|panics| hold.end_for_object(true, panics));
+            let block = Panics::ignore(|panics| object::retire(node, true, panics, vacate));
             block.value().read()
         }
-    }
-
-    #[inline]
-    pub fn share(self) -> SharedLease<T> {
-        SharedLease::new(SharedNode::new(self.raw.into_node()))
-    }
-}
-
-/// One of several owners of a `T` that is in use.
-pub struct SharedLease<T> {
-    /// It came from a `Lease<T>`.
-    node: ManuallyDrop<SharedNode>,
-    value: PhantomData<*mut T>,
-}
-
-// SAFETY: as for `Arc`: clones on several threads read the value, and any of them may be the one to release it.
-unsafe impl<T: Send + Sync> Send for SharedLease<T> {}
-// SAFETY: as for `Send`, since a reference can be cloned.
-unsafe impl<T: Send + Sync> Sync for SharedLease<T> {}
-
-impl<T> SharedLease<T> {
-    #[inline]
-    fn new(node: SharedNode) -> Self {
-        Self {
-            node: ManuallyDrop::new(node),
-            value: PhantomData,
-        }
-    }
-
-    #[inline(always)]
-    pub fn get(&self) -> &T {
-        // SAFETY: the value lives, and is only read, for as long as any clone does.
-        unsafe { &*value_of(self.node.as_ptr()) }
-    }
-
-    pub fn try_unique(self) -> Result<Lease<T>, Self> {
-        // SAFETY: the lease is not dropped, so the node is taken once.
-        let node = unsafe { ManuallyDrop::take(&mut ManuallyDrop::new(self).node) };
-        let node = node.try_unique().map_err(Self::new)?;
-        Ok(Lease::from_raw(RawLease::new(node)))
-    }
-}
-
-impl<T> Clone for SharedLease<T> {
-    #[inline]
-    fn clone(&self) -> Self {
-        Self::new(SharedNode::clone(&self.node))
-    }
-}
-
-impl<T> Drop for SharedLease<T> {
-    #[inline]
-    fn drop(&mut self) {
-        // SAFETY: the lease is not used again.
-        let node = unsafe { ManuallyDrop::take(&mut self.node) };
-        drop(node.end().map(RawLease::new));
     }
 }

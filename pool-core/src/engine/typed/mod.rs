@@ -21,5 +21,6 @@ mod object;
 pub mod obtain;
 #[deny(unsafe_code)]
 mod release;
+pub mod shared;
 #[deny(unsafe_code)]
 mod trimming;

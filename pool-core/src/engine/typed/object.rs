@@ -4,6 +4,7 @@ use std::mem::{MaybeUninit, offset_of};
 use std::ptr::NonNull;
 
 use super::core::Core;
+use crate::engine::central::population::Population;
 use crate::engine::node::header::{Header, Node};
 use crate::engine::sys::unwind::Panics;
 
@@ -69,67 +70,44 @@ impl<T> Drop for Vacated<T> {
     }
 }
 
-/// An object's hold on its pool, which outlasts its block.
-pub struct Hold(NonNull<Core>);
-
-impl Hold {
-    /// # Safety
-    ///
-    /// The node is about to be freed. It is not stored, and this is called for it once.
-    #[inline]
-    pub unsafe fn take_over(node: &Node) -> Self {
-        #[cfg(feature = "track")]
-        Core::of(node).sites.remove(&node.header().site);
-        Self(node.pool().cast())
+/// Takes an object that has been counted out of its pool for good. It keeps its `max_live` slot if the caller is to
+/// replace it. Never unwinds, unless `free` does.
+///
+/// # Safety
+///
+/// `free` does not store the node, but frees it or returns its block.
+#[inline(always)]
+pub unsafe fn retire<R>(
+    node: Node,
+    frees_slot: bool,
+    panics: &mut Panics,
+    free: impl FnOnce(&Core, Node, &mut Panics) -> R,
+) -> R {
+    // SAFETY: the object counts in the population until the line below that removes it, and that keeps the pool
+    // allocated. After that line, only the last one to be removed uses the reference.
+    let core = unsafe { node.pool().cast::<Core>().as_ref() };
+    #[cfg(feature = "track")]
+    core.sites.remove(&node.header().site);
+    let result = free(core, node, panics);
+    core.central.group.as_deref().map(Population::remove_one);
+    // The slot is freed last, so that the population never passes `max_live`.
+    let with_slot = (frees_slot && core.central.has_max_live).then(|| core.share());
+    if core.central.population.remove_one() {
+        let last = core.keep_alive.lock().take();
+        // This drops the pool's closures, which may panic.
+        panics.catch(|| drop(last));
     }
-
-    /// The hold that a pool has on itself while it is open.
-    ///
-    /// # Safety
-    ///
-    /// The pool has just been closed.
-    pub unsafe fn of_open_pool(core: &Core) -> Self {
-        Self(NonNull::from(core))
+    if let Some(core) = with_slot {
+        core.central.free_slot(panics);
+        panics.catch(|| drop(core));
     }
-
-    #[inline]
-    fn core(&self) -> &Core {
-        // SAFETY: the hold keeps the pool allocated.
-        unsafe { self.0.as_ref() }
-    }
-
-    /// Gives up the hold. If it was the last, this drops the pool, whose closures may panic. Never unwinds.
-    #[inline(always)]
-    pub fn end(self, panics: &mut Panics) {
-        if self.core().central.population.remove_one() {
-            // No other hold is left, so nobody else can have taken this.
-            let last = self.core().keep_alive.lock().take();
-            panics.catch(|| drop(last));
-        }
-    }
-
-    /// Like `end`, for an object that is gone. It keeps its `max_live` slot if the caller is to replace it.
-    #[inline(always)]
-    pub fn end_for_object(self, frees_slot: bool, panics: &mut Panics) {
-        let core = self.core();
-        if let Some(group) = &core.central.group {
-            group.remove_one();
-        }
-        // The slot is freed last, so that the population never passes `max_live`.
-        let with_slot = (frees_slot && core.central.has_max_live).then(|| core.share());
-        self.end(panics);
-        if let Some(core) = with_slot {
-            core.central.free_slot(panics);
-            panics.catch(|| drop(core));
-        }
-    }
+    result
 }
 
 /// Destroys an object that has been counted. Never unwinds.
 #[inline(always)]
 pub fn destroy(node: Node, frees_slot: bool, panics: &mut Panics) {
+    let free = |core: &Core, node, panics: &mut Panics| core.code.destroy(node, panics);
     // SAFETY: `UserCode::destroy` frees the node.
-    let hold = unsafe { Hold::take_over(&node) };
-    hold.core().code.destroy(node, panics);
-    hold.end_for_object(frees_slot, panics);
+    unsafe { retire(node, frees_slot, panics, free) };
 }

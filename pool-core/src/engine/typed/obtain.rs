@@ -7,10 +7,8 @@ use std::time::{Duration, Instant};
 use super::core::Core;
 use super::create::Reservation;
 use super::{object, release};
-use crate::engine::cache::stack::Cache;
 use crate::engine::central::admission::{Admitted, Wait};
 use crate::engine::local::nesting::{self, Disposal};
-use crate::engine::local::table;
 use crate::engine::node::header::Node;
 use crate::engine::policy::stats::Event;
 use crate::engine::policy::wait_queue::Waiter;
@@ -114,9 +112,7 @@ impl Core {
     fn replace_invalid(&self, invalid: Node, may_create: bool) -> Option<Admitted> {
         let slot = Reservation(self);
         self.destroy_invalid(invalid, false);
-        let idle = table::with_cache(self.id(), |own| {
-            self.central.take_replacement(own, !may_create)
-        });
+        let idle = self.central.take_replacement(!may_create);
         if idle.is_none() && may_create {
             std::mem::forget(slot);
             return Some(Admitted::Create);
@@ -128,31 +124,33 @@ impl Core {
     #[inline(never)]
     fn admit(&self, otherwise: Otherwise<'_>) -> Option<Admitted> {
         let own = Panics::finish(|panics| self.own_cache(panics));
-        let own = own.as_deref().map(|cache| &**cache);
-        if let Some(node) = own.and_then(|own| own.pop(self.id())) {
+        if let Some(node) = own.as_ref().and_then(|own| own.pop(self.id())) {
             return Some(Admitted::Idle(node));
         }
+        let is_plain_miss =
+            self.central.has_nothing_to_offer() && !own.is_some_and(|own| own.needs_visit());
         match otherwise {
-            Otherwise::Pass => {
-                (self.central.admit(own, None)).filter(|it| matches!(it, Admitted::Idle(_)))
-            }
-            Otherwise::Fail => self.central.take_idle(own).map(Admitted::Idle),
-            Otherwise::Block(timeout) => {
-                (self.central.admit(own, None)).or_else(|| self.block(own, timeout))
-            }
+            Otherwise::Fail => self.central.take_idle().map(Admitted::Idle),
+            Otherwise::Pass if is_plain_miss => None,
+            Otherwise::Pass => self
+                .central
+                .admit(None)
+                .filter(|it| matches!(it, Admitted::Idle(_))),
+            _ if is_plain_miss => Some(Admitted::Create),
+            Otherwise::Block(timeout) => self.central.admit(None).or_else(|| self.block(timeout)),
             Otherwise::Poll(Wait { ticket, waiter }, waker) => {
-                let at_once = ticket.is_none().then(|| self.central.admit(own, None));
+                let at_once = ticket.is_none().then(|| self.central.admit(None));
                 at_once.flatten().or_else(|| {
                     nesting::finish_before_waiting(release::dispose);
                     *waiter = Some(Waiter::Task(waker.clone()));
-                    self.central.admit(own, Some(Wait { ticket, waiter }))
+                    self.central.admit(Some(Wait { ticket, waiter }))
                 })
             }
         }
     }
 
     #[cold]
-    fn block(&self, own: Option<&Cache>, timeout: Option<Duration>) -> Option<Admitted> {
+    fn block(&self, timeout: Option<Duration>) -> Option<Admitted> {
         if !sync::CAN_BLOCK || timeout == Some(Duration::ZERO) {
             return None;
         }
@@ -162,7 +160,7 @@ impl Core {
         let ticket = &mut None;
         loop {
             let waiter = &mut Some(Waiter::Thread(sync::current()));
-            if let Some(admitted) = self.central.admit(own, Some(Wait { ticket, waiter })) {
+            if let Some(admitted) = self.central.admit(Some(Wait { ticket, waiter })) {
                 return Some(admitted);
             }
             match deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())) {

@@ -2,7 +2,6 @@
 
 use super::core::Core;
 use super::{decay, object, trimming};
-use crate::engine::cache::stack::Cache;
 use crate::engine::central::storing::Refusal;
 use crate::engine::local::nesting::{self, Disposal};
 use crate::engine::node::header::Node;
@@ -16,6 +15,16 @@ const MOST_REQUESTS: usize = 4;
 
 /// What a reset came to: a reusable object, one that must go and be counted as this, or a panic.
 pub type Outcome = Result<Result<Usage, Event>, Payload>;
+
+/// The rest of a release whose reset went well, but whose object the warm path has not pushed.
+#[inline(never)]
+pub fn push_or_finish(node: Node, usage: Usage) {
+    let core = Core::of(&node);
+    let (favourite, size) = (core.favourite, core.central.object_size);
+    if let Err(node) = favourite.push_large(node, size, usage) {
+        finish_release(node, Ok(Ok(usage)));
+    }
+}
 
 /// The rest of a release that left the warm path after its reset.
 #[cold]
@@ -72,31 +81,32 @@ fn keep_or_destroy(node: Node, reset: Result<Usage, Event>, panics: &mut Panics)
     }
 }
 
-/// Does the thread's chores, trims the object, and puts it into the thread's cache or else gives it to the pool.
+/// Does the thread's share of decay, trims the object, and puts it into the thread's cache or else gives it to the pool.
 #[inline(never)]
 fn keep(mut node: Node, usage: Usage, panics: &mut Panics) -> Result<(), (Node, Event)> {
     let (own, mut heap) = (Core::of(&node).own_cache(panics), usage.held);
-    let own = own.as_deref().map(|cache| &**cache);
     if let Some(own) = own {
-        let left = own.until_chores.get().checked_sub(1);
-        own.until_chores
-            .set(left.unwrap_or_else(|| decay::look(panics)));
-        match trimming::trim(&mut node, usage, own, panics) {
+        let pushes = own.pushes();
+        own.chores_at.set(match own.chores_at.get() {
+            later if later > pushes => later - 1,
+            _ => pushes + decay::look(panics),
+        });
+        match trimming::trim(&mut node, usage, &own, panics) {
             Ok(left) => heap = left,
             Err(event) => return Err((node, event)),
         }
-        let size = Core::of(&node).central.object_size;
-        match own.push(node, size, heap, None) {
-            Ok(()) => {
+        if own.allows(heap) {
+            let size = Core::of(&node).central.object_size;
+            let Err(refused) = own.push(node, size + heap) else {
                 own.trimmer.correct_uses(-1);
                 return Ok(());
-            }
-            Err(refused) => node = refused,
+            };
+            node = refused;
         }
     }
     // Once the object is stored, another thread may destroy it and so end the pool.
     let core = Core::of(&node).share();
-    let stored = core.store(own, node, heap, false, panics);
+    let stored = core.store(node, heap, false, panics);
     // This may have become the last reference to the pool, whose closures have destructors.
     panics.catch(|| drop(core));
     stored.map_err(|node| (node, Event::Rejected))
@@ -106,7 +116,6 @@ impl Core {
     /// Makes an object idle under the pool's lock. If a shared budget is full, asks that to make room.
     pub fn store(
         &self,
-        own: Option<&Cache>,
         mut node: Node,
         heap: usize,
         is_new: bool,
@@ -114,7 +123,7 @@ impl Core {
     ) -> Result<(), Node> {
         for _ in 0..MOST_REQUESTS {
             let refusal;
-            (node, refusal) = match self.central.store(own, node, heap, is_new, panics) {
+            (node, refusal) = match self.central.store(node, heap, is_new, panics) {
                 Ok(begins_decay) => {
                     begins_decay.then(|| decay::join(self));
                     return Ok(());
