@@ -8,7 +8,7 @@ use syn::visit::{self, Visit};
 use syn::{ItemMod, ItemUse, UseTree};
 
 /// Each may import only from itself and from those after it.
-const LAYERS: [&str; 20] = [
+const LAYERS: [&str; 22] = [
     "modules",
     "de",
     "ser",
@@ -27,6 +27,8 @@ const LAYERS: [&str; 20] = [
     "engine::policy",
     "engine::node",
     "engine::sys",
+    "fixed",
+    "exhausted",
     "reuse_vec",
     "clear",
 ];

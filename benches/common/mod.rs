@@ -24,8 +24,8 @@ pub fn run(benchmarks: impl Fn(&mut Criterion)) {
     for folder in support::rounds::folders().take(if measuring { usize::MAX } else { 1 }) {
         let mut criterion = Criterion::default()
             .output_directory(&folder)
-            .warm_up_time(Duration::from_millis(50))
-            .measurement_time(Duration::from_millis(200))
+            .warm_up_time(Duration::from_millis(20))
+            .measurement_time(Duration::from_millis(80))
             .sample_size(10)
             .nresamples(1001)
             .configure_from_args();

@@ -12,47 +12,33 @@ pub trait Object: Poolable + Sync + Default {
     fn serial(&self) -> u32;
 }
 
-macro_rules! bullet {
-    ($(#[$doc:meta])* $name:ident $(<$parameter:ident>)?, $point:ty) => {
-        $(#[$doc])*
-        #[derive(Poolable, Default)]
-        #[pool(crate = pool_core)]
-        pub struct $name $(<$parameter>)? {
-            position: [f32; 3],
-            velocity: [f32; 3],
-            damage: u32,
-            pub owner: u32,
-            pub age: f32,
-            serial: u32,
-            trail: Vec<$point>,
-        }
-
-        impl Object for $name $(<bullet!(@point $parameter)>)? {
-            #[inline]
-            fn fill(&mut self, serial: u32) {
-                self.position = [serial as f32, 1.0, 2.0];
-                self.damage = 10;
-                self.serial = serial;
-                self.trail.push([serial as f32, 1.0, 2.0]);
-            }
-
-            #[inline]
-            fn serial(&self) -> u32 {
-                self.serial + self.trail[0][1] as u32
-            }
-        }
-    };
-    (@point $parameter:ident) => { [f32; 3] };
+/// 64 bytes, and a trail that gets one point.
+#[derive(Poolable, Default)]
+#[pool(crate = pool_core)]
+pub struct Bullet {
+    position: [f32; 3],
+    velocity: [f32; 3],
+    damage: u32,
+    pub owner: u32,
+    pub age: f32,
+    serial: u32,
+    trail: Vec<[f32; 3]>,
 }
 
-bullet!(
-    /// 64 bytes, and a trail that gets one point.
-    Bullet, [f32; 3]
-);
-bullet!(
-    /// The same, found by `TypeId` because it is generic.
-    GenericBullet<Point>, Point
-);
+impl Object for Bullet {
+    #[inline]
+    fn fill(&mut self, serial: u32) {
+        self.position = [serial as f32, 1.0, 2.0];
+        self.damage = 10;
+        self.serial = serial;
+        self.trail.push([serial as f32, 1.0, 2.0]);
+    }
+
+    #[inline]
+    fn serial(&self) -> u32 {
+        self.serial + self.trail[0][1] as u32
+    }
+}
 
 const _: () = assert!(size_of::<Bullet>() == 64);
 

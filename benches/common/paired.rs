@@ -8,9 +8,11 @@ use std::{env, fs};
 
 /// How often the contenders are set up anew, as one setup can be lucky with its addresses. Each setup has a process of
 /// its own, so that none inherits a heap that another has shuffled.
-const SETUPS: usize = 15;
+const SETUPS: usize = 5;
 /// Tells such a process which comparison to run.
 const CHOSEN: &str = "POOL_BENCH_COMPARISON";
+/// Tells it its number, for a seed.
+const SEED: &str = "POOL_BENCH_SEED";
 /// The rounds for each setup.
 const ROUNDS: usize = 9;
 
@@ -43,7 +45,7 @@ impl<'a> Contender<'a> {
     /// How many iterations take about `turn`, once warm.
     fn calibrate(&mut self, turn: Duration) -> u64 {
         let mut iterations = 1;
-        (self.run)(2);
+        (self.run)(1);
         while (self.run)(iterations) < turn / 2 {
             iterations *= 2;
         }
@@ -52,7 +54,7 @@ impl<'a> Contender<'a> {
 
     fn nanos(&mut self, iterations: u64) -> f64 {
         // The others have had the processor's caches since.
-        (self.run)(iterations.div_ceil(8));
+        (self.run)(iterations / 8);
         (self.run)(iterations).as_secs_f64() * 1e9 / (iterations as f64 * self.units as f64)
     }
 }
@@ -85,13 +87,19 @@ impl Rounds {
     }
 }
 
+/// A number that is different in each setup.
+pub fn seed() -> u64 {
+    env::var(SEED).map_or(SETUPS as u64, |it| it.parse().unwrap())
+}
+
 /// Otherwise this is `cargo test`, and each contender runs once.
-fn is_measuring() -> bool {
+pub fn is_measuring() -> bool {
     env::args().any(|argument| argument == "--bench")
 }
 
 /// Prints each contender's median time and ratio, and saves them for the report. `setup` makes the contenders and
-/// [races](Rounds::race) them, with turns of about `turn`. Arguments to the program select comparisons by name.
+/// [races](Rounds::race) them, with turns of about `turn`, or of one iteration if that is zero.
+/// Arguments to the program select comparisons by name.
 ///
 /// Returns whether it has saved results.
 pub fn compare(name: &str, turn: Duration, setup: impl FnOnce(&mut Rounds)) -> bool {
@@ -147,9 +155,12 @@ fn save(name: &str, saved: &str) {
 /// Each contender's name, and its nanoseconds in all rounds.
 fn run_setups(comparison: &str) -> Vec<(String, Vec<f64>)> {
     let mut contenders: Vec<(String, Vec<f64>)> = Vec::new();
-    for _ in 0..SETUPS {
+    for setup in 0..SETUPS {
         let mut child = Command::new(env::current_exe().unwrap());
-        child.arg("--bench").env(CHOSEN, comparison);
+        child
+            .arg("--bench")
+            .env(CHOSEN, comparison)
+            .env(SEED, setup.to_string());
         let output = child.stderr(Stdio::inherit()).output().unwrap();
         assert!(output.status.success(), "`{comparison}` failed");
         for (at, line) in String::from_utf8_lossy(&output.stdout).lines().enumerate() {

@@ -54,17 +54,6 @@ pub fn in_random_turn<'a, P, G: DerefMut<Target: Object>>(
     random
 }
 
-/// The same for sources with no guard.
-#[inline(never)]
-pub fn sources_in_random_turn(sources: &mut [impl Source], mut random: u32) -> u32 {
-    for serial in 0..BURST as u32 {
-        let source = &mut sources[choose(&mut random, sources.len())];
-        let object = source.filled(serial);
-        source.release(object);
-    }
-    random
-}
-
 /// Live objects, which are replaced in an order that is the same for every contender.
 pub struct Population<G> {
     live: Vec<G>,

@@ -16,8 +16,6 @@ pub enum Workload {
     RandomOrder,
     /// One request at a time.
     Request,
-    /// Requests in bursts.
-    RequestBurst,
     /// Bursts on two threads at once.
     TwoThreads,
     HandOff,
@@ -32,15 +30,12 @@ impl Workload {
         Self::HandOff,
     ];
 
-    pub const OF_REQUESTS: [Self; 2] = [Self::Request, Self::RequestBurst];
-
     pub fn name(self) -> &'static str {
         match self {
             Self::OneAtATime => "one_at_a_time",
             Self::Burst => "burst",
             Self::RandomOrder => "random_order",
             Self::Request => "request",
-            Self::RequestBurst => "request_burst",
             Self::TwoThreads => "two_threads",
             Self::HandOff => "hand_off",
         }
@@ -69,7 +64,7 @@ impl Race<'_> {
                     bencher.iter(|| one_at_a_time(&mut source))
                 });
             }
-            Workload::Burst | Workload::RequestBurst => {
+            Workload::Burst => {
                 let mut held = Vec::with_capacity(BURST);
                 self.measure(contender, |bencher| {
                     bencher.iter(|| burst(&mut source, &mut held, BURST))

@@ -13,50 +13,54 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
 use paired::{Contender, compare};
-use work::{Allocator, JOBS, Job, Way};
+use work::{Allocator, JOBS, Job, Kind, Way};
 
-const TURN: Duration = Duration::from_millis(20);
-/// How many iterations are watched for memory.
-const SAMPLES: usize = 100;
+/// How many turns are checked, and watched for memory.
+const CHECKED_TURNS: u64 = 4;
 
 fn main() {
     if work::serve_if_asked() {
         return;
     }
-    for job in JOBS {
-        if compare(job.name, TURN, |rounds| rounds.race(contenders(job))) {
-            let held = job
-                .ways
-                .iter()
-                .map(|way| (way.name, megabytes_held(job, way)));
-            let need = job.need.map(|need| ("the need", need() as f64 / 1e6));
-            paired::save_figures(&format!("{}, MB", job.name), held.chain(need));
+    for (job, kind) in JOBS
+        .into_iter()
+        .flat_map(|job| Kind::BOTH.map(|kind| (job, kind)))
+    {
+        let name = format!("{}, {}", job.name, kind.name());
+        // With turns of one iteration, all ways get the same input in the same round.
+        let is_measured = compare(&name, Duration::ZERO, |rounds| {
+            rounds.race(job.ways.iter().map(|way| {
+                let mut worker = Worker::start(job, kind, way, work::TIME);
+                Contender::timing_itself(way.name, job.units, move |turns| {
+                    Duration::from_nanos(worker.run(turns).0)
+                })
+            }));
+        });
+        if is_measured {
+            paired::save_figures(
+                &format!("{name}, MB"),
+                check(job, kind, CHECKED_TURNS).into_iter(),
+            );
+        } else if !paired::is_measuring() {
+            check(job, kind, 1);
         }
     }
 }
 
-fn contenders(job: &Job) -> Vec<Contender<'static>> {
+/// Checks that every way produces the same contents, and returns the peak memory of each in MB.
+fn check(job: &Job, kind: Kind, turns: u64) -> Vec<(&'static str, f64)> {
     let mut expected = None;
-    let contender = |way: &Way| {
-        let mut worker = Worker::start(job, way);
-        let result = worker.read();
+    let peak = |way: &Way| {
+        let (digest, bytes) = Worker::start(job, kind, way, work::CHECK).run(turns);
         assert_eq!(
-            result,
-            *expected.get_or_insert(result),
-            "`{}` did other work",
+            digest,
+            *expected.get_or_insert(digest),
+            "`{}` produced other contents",
             way.name
         );
-        Contender::timing_itself(way.name, job.units, move |iterations| {
-            worker.run(iterations).0
-        })
+        (way.name, bytes as f64 / 1e6)
     };
-    job.ways.iter().map(contender).collect()
-}
-
-fn megabytes_held(job: &Job, way: &Way) -> f64 {
-    let mut worker = Worker::start(job, way);
-    worker.read();
-    (0..SAMPLES).map(|_| worker.run(1).1).max().unwrap() as f64 / 1e6
+    job.ways.iter().map(peak).collect()
 }
 
 /// The other end of [`work::serve_if_asked`].
@@ -66,13 +70,20 @@ struct Worker {
 }
 
 impl Worker {
-    fn start(job: &Job, way: &Way) -> Self {
+    fn start(job: &Job, kind: Kind, way: &Way, mode: &str) -> Self {
         let program = match way.allocator {
             Allocator::System => std::env::current_exe().unwrap(),
             Allocator::Mimalloc => env!("CARGO_BIN_EXE_on_mimalloc").into(),
         };
         let mut command = Command::new(program);
-        command.args([work::SERVE, job.name, way.name]);
+        command.args([
+            work::SERVE,
+            mode,
+            job.name,
+            kind.name(),
+            way.name,
+            &paired::seed().to_string(),
+        ]);
         let mut process = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -82,10 +93,10 @@ impl Worker {
         Self { process, answers }
     }
 
-    /// Returns the time that they took, and the resident bytes after them.
-    fn run(&mut self, iterations: u64) -> (Duration, u64) {
-        writeln!(self.process.stdin.as_ref().unwrap(), "{iterations}").unwrap();
-        (Duration::from_nanos(self.read()), self.read())
+    /// Returns their nanoseconds or their digest, and the peak of the resident bytes.
+    fn run(&mut self, turns: u64) -> (u64, u64) {
+        writeln!(self.process.stdin.as_ref().unwrap(), "{turns}").unwrap();
+        (self.read(), self.read())
     }
 
     fn read(&mut self) -> u64 {

@@ -6,7 +6,7 @@ use crate::tables::time;
 
 const COLUMNS: usize = 2;
 const PANEL_WIDTH: usize = 440;
-const PANEL_HEIGHT: usize = 180;
+const PANEL_HEIGHT: usize = 160;
 const TOP: usize = 76;
 const LABEL_WIDTH: usize = 180;
 const LONGEST_BAR: f64 = 205.0;
@@ -15,7 +15,7 @@ const BAR_PITCH: usize = 20;
 const LEGEND: [(Kind, &str, &str); 6] = [
     (Kind::Ours, "#d55e00", "pool-core"),
     (Kind::ThreadSafe, "#0072b2", "best thread-safe peer"),
-    (Kind::SingleThread, "#56b4e9", "best single-thread peer"),
+    (Kind::SingleThread, "#56b4e9", "single-thread peer"),
     (Kind::Homemade, "#009e73", "thread_local! stack"),
     (Kind::Allocator, "#777777", "Box::default()"),
     (Kind::Floor, "#cccccc", "bare Vec<Box<T>>"),

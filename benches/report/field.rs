@@ -13,14 +13,13 @@ pub enum Kind {
 }
 
 /// The benchmark's name for each workload, and the reader's.
-pub const WORKLOADS: [(&str, &str); 7] = [
+pub const WORKLOADS: [(&str, &str); 6] = [
     ("one_at_a_time", "one at a time"),
     ("burst", "bursts of 1,000"),
     ("random_order", "random order"),
     ("two_threads", "two threads"),
     ("hand_off", "hand-off"),
     ("request", "one request"),
-    ("request_burst", "1,000 requests"),
 ];
 
 pub struct Contender {
@@ -33,31 +32,17 @@ const fn contender(id: &'static str, label: &'static str, kind: Kind) -> Contend
     Contender { id, label, kind }
 }
 
-pub const CONTENDERS: [Contender; 18] = [
+pub const CONTENDERS: [Contender; 8] = [
     contender("ours", "pool-core", Kind::Ours),
-    contender("ours_own", "pool-core, own pool", Kind::Ours),
-    contender("ours_generic", "pool-core, generic type", Kind::Ours),
     contender("opool", "opool", Kind::ThreadSafe),
-    contender("poolshark_global", "poolshark, global", Kind::ThreadSafe),
-    contender("poolshark_local", "poolshark, local", Kind::ThreadSafe),
     contender(
         "lockfree_linear",
         "lockfree-object-pool, linear",
         Kind::ThreadSafe,
     ),
-    contender(
-        "lockfree_spin",
-        "lockfree-object-pool, spin",
-        Kind::ThreadSafe,
-    ),
-    contender("object_pool", "object-pool", Kind::ThreadSafe),
-    contender("sharded_slab", "sharded-slab", Kind::ThreadSafe),
     contender("regex_automata", "regex-automata", Kind::ThreadSafe),
     contender("opool_local", "opool, local", Kind::SingleThread),
-    contender("lifeguard", "lifeguard", Kind::SingleThread),
-    contender("nexus_pool", "nexus-pool", Kind::SingleThread),
     contender("homemade", "`thread_local!` stack", Kind::Homemade),
-    contender("glibc", "no pool, glibc", Kind::Allocator),
     contender("mimalloc", "no pool, mimalloc", Kind::Allocator),
     contender("floor", "bare stack", Kind::Floor),
 ];
@@ -67,8 +52,7 @@ impl Contender {
     /// drop out of a comparison unnoticed.
     pub fn nanos(&self, workload: &str) -> Result<Option<f64>, String> {
         let absent = match (workload, self.id) {
-            ("hand_off", "poolshark_local" | "homemade")
-            | ("request" | "request_burst", "ours_generic") => true,
+            ("hand_off", "homemade") => true,
             ("two_threads" | "hand_off", _) => {
                 matches!(self.kind, Kind::SingleThread | Kind::Floor)
             }
@@ -88,11 +72,10 @@ pub struct Entry {
 }
 
 /// What ours is compared with, in the order of [`rivals`].
-pub const RIVALS: [&str; 6] = [
+pub const RIVALS: [&str; 5] = [
     "best thread-safe peer",
-    "best single-thread peer",
+    "opool, local",
     "`thread_local!` stack",
-    "glibc",
     "mimalloc",
     "bare stack",
 ];
@@ -102,7 +85,6 @@ pub fn rivals(workload: &str) -> Result<[Option<Entry>; RIVALS.len()], String> {
         fastest(workload, |contender| contender.kind == Kind::ThreadSafe)?,
         fastest(workload, |contender| contender.kind == Kind::SingleThread)?,
         fastest(workload, |contender| contender.kind == Kind::Homemade)?,
-        fastest(workload, |contender| contender.id == "glibc")?,
         fastest(workload, |contender| contender.id == "mimalloc")?,
         fastest(workload, |contender| contender.kind == Kind::Floor)?,
     ])

@@ -3,21 +3,28 @@
 use crate::results::{self, Paired};
 use crate::tables::{heading, row};
 
-const JOBS: [&str; 7] = [
+const JOBS: [&str; 6] = [
     "path searches",
-    "pipeline",
     "build batches",
-    "build from cold data",
+    "pipeline",
     "parse postcard",
     "parse JSON",
-    "mixed buffers",
+    "buffers",
+];
+const KINDS: [&str; 2] = ["even", "uneven"];
+const WAYS: [&str; 6] = [
+    "no pool",
+    "no pool, glibc",
+    "pooled",
+    "pooled, glibc",
+    "reused by hand",
+    "bumpalo",
 ];
 
 pub fn tables() -> Result<[(&'static str, String); 3], String> {
-    let gain = |it: &Paired| format!("{:.2}", 1.0 / it.ratio);
     let first_in_time = |it: &Paired| match &*it.contender {
-        "no pool" => format!("{:.1} µs", it.figure / 1000.0),
-        _ => gain(it),
+        "no pool" => format!("{:.2} µs", it.figure / 1000.0),
+        _ => format!("{:.2}", 1.0 / it.ratio),
     };
     Ok([
         ("headline", headline()?),
@@ -30,38 +37,40 @@ pub fn tables() -> Result<[(&'static str, String); 3], String> {
 }
 
 fn headline() -> Result<String, String> {
-    let mut table = heading(["against mimalloc", "against glibc"]);
+    let mut table = heading(["even work", "uneven work"]);
     for job in JOBS {
-        let ways = results::paired(job)?;
-        let time = |name| {
-            let way = ways.iter().find(|it| it.contender == name);
-            way.map(|it| it.ratio)
-                .ok_or(format!("`{job}` lacks `{name}`"))
+        let gain = |kind| {
+            let pooled = results::paired(&format!("{job}, {kind}"))?
+                .into_iter()
+                .find(|it| it.contender == "pooled");
+            Ok(format!(
+                "{:.2}×",
+                1.0 / pooled.ok_or(format!("`{job}` lacks a pool"))?.ratio
+            ))
         };
-        let gains = [
-            time("no pool")? / time("pooled")?,
-            time("no pool, glibc")? / time("pooled, glibc")?,
-        ];
-        table += &row(job, gains.map(|gain| format!("{gain:.1}×")));
+        table += &row(
+            job,
+            KINDS
+                .into_iter()
+                .map(gain)
+                .collect::<Result<Vec<_>, String>>()?,
+        );
     }
     Ok(table)
 }
 
-/// A row for each way that any job is done in.
 fn by_way(suffix: &str, cell: impl Fn(&Paired) -> String) -> Result<String, String> {
-    let jobs = JOBS
+    let mut table = heading(WAYS);
+    for name in JOBS
         .iter()
-        .map(|job| results::paired(&format!("{job}{suffix}")));
-    let jobs = jobs.collect::<Result<Vec<_>, _>>()?;
-    let (mut table, mut done) = (heading(JOBS), Vec::new());
-    for name in jobs.iter().flatten().map(|it| &it.contender) {
-        if !done.contains(&name) {
-            done.push(name);
-            let ways = jobs
-                .iter()
-                .map(|ways| ways.iter().find(|it| it.contender == *name));
-            table += &row(name, ways.map(|way| way.map(&cell).unwrap_or_default()));
-        }
+        .flat_map(|job| KINDS.map(|kind| format!("{job}, {kind}")))
+    {
+        let results = results::paired(&format!("{name}{suffix}"))?;
+        let of_way = |way| results.iter().find(|it| it.contender == way);
+        table += &row(
+            &name,
+            WAYS.map(|way| of_way(way).map(&cell).unwrap_or_default()),
+        );
     }
     Ok(table)
 }

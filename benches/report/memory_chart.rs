@@ -2,14 +2,15 @@
 //! so it gives the same chart on any 64-bit machine.
 
 mod svg;
+mod traffic;
 
 use std::path::Path;
 
 use pool_core::{BufferPool, Pool};
 use support::allocations::Counting;
-use support::traffic::{Moment, Outcome, RATCHET};
 
 use svg::{page, rectangle, text};
+use traffic::{Moment, RATCHET};
 
 #[global_allocator]
 static HEAP: Counting = Counting;
@@ -55,7 +56,8 @@ fn main() -> std::io::Result<()> {
         let points: Vec<_> = heights.iter().enumerate().map(point).collect();
         let points = points.join(" ");
 
-        let allocating = Outcome::once_warm(&moments).allocating;
+        let allocating =
+            100.0 * moments.iter().filter(|it| it.allocated).count() as f64 / REQUESTS as f64;
         let figures = format!(
             "up to {} MB; {allocating:.2}% of requests allocate",
             held(&moments) / 1_000_000

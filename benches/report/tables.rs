@@ -1,25 +1,31 @@
 //! The tables, in Markdown.
 
-use crate::field::{self, CONTENDERS, RIVALS, WORKLOADS};
+use support::workloads::*;
+
+use crate::field::{self, RIVALS, WORKLOADS};
 use crate::results::{self, Paired};
+
+const OBJECT_TRAFFIC: [&str; 8] = [
+    ONE_LONG_STRING.name,
+    UNEVEN_LISTS.name,
+    REGROUPED.name,
+    RANDOM_TREES.name,
+    MANY_SMALL.name,
+    EVEN_BATCHES.name,
+    STEADY_SCRATCH.name,
+    TABLE_OUTLIER.name,
+];
 
 /// Each table, with the name of its place in the page.
 pub fn all() -> Result<Vec<(&'static str, String)>, String> {
-    let sizes = ["10,000", "100,000", "1,000,000"];
-    let bursts = sizes.map(|size| format!("bursts of {size}"));
-    let in_random_order = sizes.map(|size| format!("{size} in random order"));
+    let buffers = MIXED_SIZES.map(|(name, ..)| name);
     Ok(vec![
         ("ratios", ratios()?),
-        ("times", times()?),
-        (
-            "options",
-            paired(&["options, one at a time", "options, bursts of 1,000"])?,
-        ),
+        ("default buffers", gains(&buffers)?),
+        ("default objects", gains(&OBJECT_TRAFFIC)?),
+        ("options", paired(&["one object"])?),
         ("nesting", paired(&["twelve guards"])?),
-        ("pools", paired(&["pools of one type"])?),
-        ("buffers", paired(&["buffers"])?),
-        ("keys", paired(&["100 keys"])?),
-        ("keys on threads", paired(&["two threads, 50 keys each"])?),
+        ("steady buffer", paired(&["a steady buffer"])?),
         (
             "misses",
             paired(&["create and destroy a bullet", "create and destroy 64 bytes"])?,
@@ -32,21 +38,15 @@ pub fn all() -> Result<Vec<(&'static str, String)>, String> {
             "bounds",
             paired(&["keys in use", "keys with idle objects", "listed pools"])?,
         ),
-        ("hitches", paired(&["slowest tick"])?),
         (
-            "threads",
+            "fixed",
             paired(&[
-                "threads, one at a time",
-                "threads, bursts of 100",
-                "threads, bursts of 1,000",
+                "64, one at a time",
+                "64, in bursts",
+                "64, handed to another thread",
+                "65,536, all but 6 in use",
             ])?,
         ),
-        ("objects", paired(&[bursts, in_random_order].concat())?),
-        (
-            "ticks",
-            paired(&["tick within a period", "tick at the end of a period"])?,
-        ),
-        ("waiters", paired(&["queue one, cancel one"])?),
     ])
 }
 
@@ -68,19 +68,13 @@ fn ratios() -> Result<String, String> {
     Ok(table)
 }
 
-fn times() -> Result<String, String> {
-    let mut table = heading(WORKLOADS.map(|(_, label)| label));
-    for contender in &CONTENDERS {
-        let cell = |&(workload, _): &(&str, _)| {
-            Ok(contender.nanos(workload)?.map(time).unwrap_or_default())
-        };
-        table += &row(
-            contender.label,
-            WORKLOADS
-                .iter()
-                .map(cell)
-                .collect::<Result<Vec<_>, String>>()?,
-        );
+/// A row for each of these comparisons, with how many times as fast as the first contender the others are.
+fn gains(comparisons: &[&str]) -> Result<String, String> {
+    let first = results::paired(comparisons[0])?;
+    let mut table = heading(first[1..].iter().map(|it| &*it.contender));
+    for name in comparisons {
+        let gains = results::paired(name)?.into_iter().skip(1);
+        table += &row(name, gains.map(|it| format!("{:.2}", 1.0 / it.ratio)));
     }
     Ok(table)
 }

@@ -28,14 +28,17 @@
 //! | set limits and hooks, or pool any type | [`Pool`] and [`PoolBuilder`] |
 //! | pool vectors of very different sizes | [`BufferPool`] |
 //! | pool prefabs by name, or resources by descriptor | [`KeyedPool`] |
+//! | pool on an audio thread, in an interrupt handler or with no heap | [`FixedPool`] |
 //! | hold, share or erase an object | [`Pooled`], [`Shared`], [`MappedPooled`] |
 //! | list, bound, expire or clear every pool | [`registry`] |
 //!
 //! # Features
 //!
-//! `std`, `derive` and `auto-register` are on by default. Without `std`, only the traits for resetting, their derive
-//! and [`ReuseVec`] remain.
+//! `std`, `derive` and `auto-register` are on by default. Without `std`, there remain [`FixedPool`], the traits for
+//! resetting, and their derive.
 //!
+//! - `alloc`: what needs a heap and no more: [`ReuseVec`], the traits for `alloc`'s types, [`OwnedFixedGuard`]. `std` turns it on.
+//! - `portable-atomic`: [`FixedPool`] on a target with no compare-and-swap.
 //! - `modules`: a frame loop.
 //! - `serde`: deserializing into recycled objects, and `Serialize` for guards, [`Stats`] and the registry's report.
 //! - `serde-impls`: the same impls, for a build that serde's in-place derive breaks. Structs are then not filled in place.
@@ -46,6 +49,7 @@
 #![cfg_attr(not(feature = "std"), no_std)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+#[cfg(feature = "alloc")]
 extern crate alloc;
 
 #[cfg(feature = "std")]
@@ -55,9 +59,13 @@ mod clear;
 pub mod de;
 #[cfg(feature = "std")]
 mod engine;
+#[cfg(any(target_has_atomic = "ptr", feature = "portable-atomic"))]
+mod exhausted;
+#[cfg(any(target_has_atomic = "ptr", feature = "portable-atomic"))]
+mod fixed;
 #[cfg(feature = "std")]
 mod group;
-#[cfg(feature = "std")]
+#[cfg(any(target_has_atomic = "ptr", feature = "portable-atomic"))]
 mod guards;
 #[cfg(feature = "std")]
 mod keyed;
@@ -72,15 +80,19 @@ mod poolable;
 #[cfg(feature = "std")]
 #[doc(alias = "ReferencePool")]
 pub mod registry;
+#[cfg(feature = "alloc")]
 mod reuse_vec;
 #[cfg(feature = "serde-impls")]
 mod ser;
 
 pub use clear::{Capacity, Clear, Fresh};
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+pub use fixed::owned::OwnedFixedGuard;
 #[cfg(feature = "track")]
 pub use pool::outstanding::Outstanding;
 #[cfg(feature = "derive")]
 pub use pool_derive::{Clear, Poolable};
+#[cfg(feature = "alloc")]
 pub use reuse_vec::ReuseVec;
 #[cfg(feature = "std")]
 pub use {
@@ -88,11 +100,13 @@ pub use {
     engine::policy::stats::Stats,
     guards::{any::AnyPooled, mapped::MappedPooled, pooled::Pooled, shared::Shared},
     keyed::{KeyedPool, builder::KeyedPoolBuilder},
-    pool::{
-        Pool, acquire::Acquire, builder::PoolBuilder, exhausted::Exhausted, limits::Limits,
-        misuse::BuildError,
-    },
+    pool::{Pool, acquire::Acquire, builder::PoolBuilder, limits::Limits, misuse::BuildError},
     poolable::Poolable,
+};
+#[cfg(any(target_has_atomic = "ptr", feature = "portable-atomic"))]
+pub use {
+    exhausted::Exhausted,
+    fixed::{guard::FixedGuard, pool::FixedPool},
 };
 
 /// What generated code calls. Not part of the API: it changes with the derive, whose version is pinned to this crate's.

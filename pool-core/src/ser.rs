@@ -3,29 +3,21 @@
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use crate::guards::mapped::MappedPooled;
-use crate::guards::pooled::Pooled;
-use crate::guards::shared::Shared;
+use crate::guards::each::each_guard;
 use crate::registry::Report;
 use crate::reuse_vec::ReuseVec;
 
-impl<T: Serialize> Serialize for Pooled<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        T::serialize(self, serializer)
-    }
+macro_rules! forward {
+    ([$($parameters:tt)*] $guard:ty) => {
+        impl<$($parameters)*> Serialize for $guard where T: Serialize {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                T::serialize(self, serializer)
+            }
+        }
+    };
 }
 
-impl<T: Serialize> Serialize for Shared<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        T::serialize(self, serializer)
-    }
-}
-
-impl<U: Serialize + ?Sized> Serialize for MappedPooled<U> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        U::serialize(self, serializer)
-    }
-}
+each_guard!(forward);
 
 impl<T: Serialize> Serialize for ReuseVec<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -21,6 +21,17 @@ pub fn is_killed(scenario: impl FnOnce()) {
     expect((None, Some(libc::SIGSYS)), scenario);
 }
 
+/// Ends the child's scenario early, from any thread.
+pub fn finish() {
+    system::exit_at_once(FINISHED)
+}
+
+/// Gives the parent a line to print.
+#[cfg(target_arch = "x86_64")]
+pub fn report(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
+
 /// Ends the child, for a system that cannot run its scenario.
 pub fn skip(reason: &str) -> ! {
     let _ = writeln!(std::io::stderr(), "{reason}");
@@ -53,6 +64,7 @@ fn expect(code_and_signal: (Option<i32>, Option<i32>), scenario: impl FnOnce()) 
         // Not `eprintln!`, which the harness hides for a test that passes.
         let _ = write!(std::io::stderr(), "skipped {test}: {messages}");
     } else {
+        print!("{messages}");
         assert_eq!(
             (output.status.code(), output.status.signal()),
             code_and_signal,

@@ -65,3 +65,10 @@ pub fn stay_on_this_core() {
         );
     }
 }
+
+/// Has `SIGALRM` end the process.
+#[cfg(target_arch = "x86_64")]
+pub fn end_process_after(seconds: u32) {
+    // SAFETY: `alarm` has no precondition.
+    unsafe { libc::alarm(seconds) };
+}

@@ -1,6 +1,6 @@
 //! The `pathfinding` example.
 
-#[path = "../../examples/pathfinding.rs"]
+#[path = "../../examples/pathfinding/pathfinding.rs"]
 #[allow(dead_code, reason = "the example has a `main`")]
 mod example;
 

@@ -5,9 +5,7 @@
 use std::ops::RangeInclusive;
 
 use fastrand::Rng;
-use pool_core::{Clear, Poolable, Pooled, ReuseVec};
-
-use crate::overwritten::Overwritten;
+use pool_core::{Poolable, ReuseVec};
 
 /// A batch of `$vector`s, whose `$append` gives a new element to fill.
 macro_rules! batch {
@@ -64,12 +62,8 @@ macro_rules! batch {
     };
 }
 
-type GuardVec<T> = Vec<Pooled<T>>;
-
 batch!(plain, Vec, push_default, Clone);
-batch!(guarded, GuardVec, push_acquired);
 batch!(reused, ReuseVec, push_fresh);
-batch!(by_hand, Overwritten, push_cleared);
 
 #[inline]
 fn push_default<T: Default>(vector: &mut Vec<T>) -> &mut T {
@@ -78,20 +72,8 @@ fn push_default<T: Default>(vector: &mut Vec<T>) -> &mut T {
 }
 
 #[inline]
-fn push_acquired<T: Poolable>(vector: &mut GuardVec<T>) -> &mut T {
-    &mut *push_default(vector)
-}
-
-#[inline]
 fn push_fresh<T: Poolable>(vector: &mut ReuseVec<T>) -> &mut T {
     vector.push_fresh()
-}
-
-#[inline]
-fn push_cleared<T: Clear + Default>(vector: &mut Overwritten<T>) -> &mut T {
-    let element = vector.push_stale();
-    element.clear();
-    element
 }
 
 /// Batches of 50 to 100 spans, each with a name, 4 to 11 pairs of strings and up to 3 tags. No two are alike.

@@ -5,12 +5,10 @@ pub mod balance;
 pub mod batches;
 pub mod bounds;
 pub mod census;
-pub mod overwritten;
 pub mod panics;
 pub mod rounds;
 pub mod serial;
 pub mod threads;
-pub mod traffic;
 pub mod workloads;
 
 /// The code in the README and the guides, as tests.

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-const ROUNDS: usize = 11;
+const ROUNDS: usize = 7;
 
 /// Cargo's target folder.
 pub fn target() -> PathBuf {

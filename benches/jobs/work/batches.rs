@@ -1,179 +1,92 @@
-//! Building and parsing nested batches. An arena fits only the first: serde's derive cannot parse into one.
+//! Batches of trace spans: the same nested data, with each kind of vector.
 
-use std::hint::black_box;
-use std::sync::LazyLock;
-
-use bumpalo::Bump;
-use pool_core::{Clear, Poolable, Pooled};
+use pool_core::{Clear, Poolable, ReuseVec};
 use serde::Deserialize;
-use support::batches::{by_hand, guarded, plain, reused, samples};
 
-use super::{Iteration, Job, on_glibc, on_mimalloc};
+use super::overwritten::Overwritten;
+use super::samples;
 
-/// The batches that a job goes round: about 1 MB, which stays in the processor's cache, as data at hand would.
-pub const COUNT: usize = 16;
-/// As many as overflow that cache, so that every way also waits for its input.
-const COLD_COUNT: usize = 128;
+#[derive(Clear, Default, Deserialize, Hash)]
+pub struct Attribute {
+    key: String,
+    value: String,
+}
 
-pub static SAMPLES: LazyLock<Vec<plain::Batch>> = LazyLock::new(|| samples(COLD_COUNT as u64));
-static IN_POSTCARD: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
-    SAMPLES[..COUNT]
-        .iter()
-        .map(|it| postcard::to_stdvec(it).unwrap())
-        .collect()
-});
-static IN_JSON: LazyLock<Vec<String>> = LazyLock::new(|| {
-    SAMPLES[..COUNT]
-        .iter()
-        .map(|it| serde_json::to_string(it).unwrap())
-        .collect()
-});
+macro_rules! batch {
+    ($module:ident, $vector:ident $(, $append:ident)?) => {
+        pub mod $module {
+            use super::*;
 
-/// Makes the compiler build all of a batch, and gives its number of spans.
-macro_rules! spans {
-    ($batch:expr) => {
-        black_box(&$batch).spans.len()
+            #[derive(Poolable, Default, Deserialize, Hash)]
+            pub struct Batch {
+                pub service: String,
+                pub spans: $vector<Span>,
+            }
+
+            #[derive(Clear, Default, Deserialize, Hash)]
+            pub struct Span {
+                pub name: String,
+                pub id: u64,
+                pub start: u64,
+                pub nanos: u32,
+                pub attributes: $vector<Attribute>,
+                pub tags: $vector<String>,
+            }
+
+            $(impl Batch {
+                /// Appends all of `sample`.
+                #[inline]
+                pub fn fill(&mut self, sample: &samples::Batch<'_>) {
+                    self.service.push_str(sample.service);
+                    for from in sample.spans.iter() {
+                        let span = self.spans.$append();
+                        span.name.push_str(from.name);
+                        (span.id, span.start, span.nanos) = (from.id, from.start, from.nanos);
+                        for from in from.attributes {
+                            let attribute = span.attributes.$append();
+                            attribute.key.push_str(from.key);
+                            attribute.value.push_str(from.value);
+                        }
+                        for from in from.tags {
+                            span.tags.$append().push_str(from);
+                        }
+                    }
+                }
+            })?
+        }
     };
 }
 
-fn each<I>(inputs: &'static [I], spans: impl FnMut(&I) -> usize + 'static) -> Iteration {
-    // A call for each batch, as in a real program. Inlined into this loop, some ways would be optimised harder than others.
-    let mut spans: Box<dyn FnMut(&I) -> usize> = black_box(Box::new(spans));
-    Box::new(move || inputs.iter().map(&mut spans).sum::<usize>() as u64)
-}
+batch!(plain, Vec);
+batch!(reused, ReuseVec, push_fresh);
+batch!(by_hand, Overwritten, push_cleared);
 
-pub const BUILD: Job = building::<COUNT>("build batches");
-pub const BUILD_FROM_COLD: Job = building::<COLD_COUNT>("build from cold data");
-
-const fn building<const N: usize>(name: &'static str) -> Job {
-    Job {
-        name,
-        units: N,
-        prepare: || _ = SAMPLES.len(),
-        need: None,
-        ways: &const {
-            [
-                on_mimalloc("no pool", build_unpooled::<N>),
-                on_glibc("no pool, glibc", build_unpooled::<N>),
-                on_mimalloc("pooled", build_pooled::<N>),
-                on_glibc("pooled, glibc", build_pooled::<N>),
-                on_mimalloc("reused by hand", build_by_hand::<N>),
-                on_mimalloc("bumpalo", build_in_arena::<N>),
-                on_mimalloc("`Vec<Pooled<T>>`", build_of_guards::<N>),
-            ]
-        },
+impl plain::Batch {
+    /// Allocates each string and vector once, at its size, which is the best that plain types can do.
+    pub fn of(sample: &samples::Batch<'_>) -> Self {
+        let attribute = |from: &samples::Attribute| Attribute {
+            key: from.key.into(),
+            value: from.value.into(),
+        };
+        let span = |from: samples::Span<'_>| plain::Span {
+            name: from.name.into(),
+            id: from.id,
+            start: from.start,
+            nanos: from.nanos,
+            attributes: from.attributes.iter().map(attribute).collect(),
+            tags: from.tags.iter().map(|&tag| tag.into()).collect(),
+        };
+        Self {
+            service: sample.service.into(),
+            spans: sample.spans.iter().map(span).collect(),
+        }
     }
 }
 
-/// A clone allocates each string and vector once, at its size, which is the best that plain types can do.
-fn build_unpooled<const N: usize>() -> Iteration {
-    each(&SAMPLES[..N], |sample| spans!(sample.clone()))
-}
-
-pub fn pooled_copy(sample: &plain::Batch) -> Pooled<reused::Batch> {
-    let mut batch = reused::Batch::acquire();
-    batch.fill(sample);
-    batch
-}
-
-fn build_pooled<const N: usize>() -> Iteration {
-    each(&SAMPLES[..N], |sample| spans!(pooled_copy(sample)))
-}
-
-fn build_by_hand<const N: usize>() -> Iteration {
-    let mut batch = by_hand::Batch::default();
-    each(&SAMPLES[..N], move |sample| {
-        batch.clear();
+impl reused::Batch {
+    pub fn of(sample: &samples::Batch<'_>) -> pool_core::Pooled<Self> {
+        let mut batch = Self::acquire();
         batch.fill(sample);
-        spans!(batch)
-    })
-}
-
-fn build_of_guards<const N: usize>() -> Iteration {
-    each(&SAMPLES[..N], |sample| {
-        let mut batch = guarded::Batch::acquire();
-        batch.fill(sample);
-        spans!(batch)
-    })
-}
-
-fn build_in_arena<const N: usize>() -> Iteration {
-    let mut arena = Bump::new();
-    each(&SAMPLES[..N], move |sample| {
-        arena.reset();
-        let text = |text: &String| &*arena.alloc_str(text);
-        let spans = arena.alloc_slice_fill_iter(sample.spans.iter().map(|span| {
-            let attributes = span
-                .attributes
-                .iter()
-                .map(|it| (text(&it.key), text(&it.value)));
-            (
-                (text(&span.name), span.id, span.start, span.nanos),
-                arena.alloc_slice_fill_iter(attributes),
-                arena.alloc_slice_fill_iter(span.tags.iter().map(text)),
-            )
-        }));
-        black_box((text(&sample.service), spans)).1.len()
-    })
-}
-
-/// The least that a pool must do, as it may keep nothing of a use.
-fn reset(batch: &mut by_hand::Batch) {
-    for span in batch.spans.iter_mut() {
-        span.attributes.iter_mut().for_each(Clear::clear);
-        span.tags.iter_mut().for_each(Clear::clear);
-        span.clear();
+        batch
     }
-    batch.clear();
 }
-
-/// `$parse` is a format's `from_` function, and `$deserializer` the constructor of its deserializer.
-macro_rules! parsing {
-    ($name:literal, $inputs:ident, $parse:path, $deserializer:path) => {
-        Job {
-            name: $name,
-            units: COUNT,
-            prepare: || _ = $inputs.len(),
-            need: None,
-            ways: &[
-                on_mimalloc("no pool", parsing!($inputs, $parse => plain::Batch)),
-                on_glibc("no pool, glibc", parsing!($inputs, $parse => plain::Batch)),
-                on_mimalloc("pooled", parsing!($inputs, $parse => Pooled<reused::Batch>)),
-                on_glibc("pooled, glibc", parsing!($inputs, $parse => Pooled<reused::Batch>)),
-                on_mimalloc("reused by hand", parsing!($inputs, $deserializer, then Clear::clear)),
-                on_mimalloc("reused and reset by hand", parsing!($inputs, $deserializer, then reset)),
-                on_mimalloc("`Vec<Pooled<T>>`", parsing!($inputs, $parse => Pooled<guarded::Batch>)),
-            ],
-        }
-    };
-    ($inputs:ident, $deserializer:path, then $finish:path) => {
-        || {
-            let mut batch = by_hand::Batch::default();
-            each(&$inputs, move |input| {
-                Deserialize::deserialize_in_place(&mut $deserializer(input), &mut batch).unwrap();
-                let spans = spans!(batch);
-                $finish(&mut batch);
-                spans
-            })
-        }
-    };
-    ($inputs:ident, $parse:path => $batch:ty) => {
-        || each(&$inputs, |input| {
-            let batch: $batch = $parse(input).unwrap();
-            spans!(batch)
-        })
-    };
-}
-
-pub const POSTCARD: Job = parsing!(
-    "parse postcard",
-    IN_POSTCARD,
-    postcard::from_bytes,
-    postcard::Deserializer::from_bytes
-);
-pub const JSON: Job = parsing!(
-    "parse JSON",
-    IN_JSON,
-    serde_json::from_str,
-    serde_json::Deserializer::from_str
-);

@@ -2,35 +2,36 @@
 
 mod batches;
 mod buffers;
+mod building;
+mod meter;
+mod overwritten;
+mod parsing;
 mod paths;
 mod pipeline;
+mod samples;
 
-use std::hint::black_box;
-use std::time::Instant;
+use std::time::Duration;
 
-pub const JOBS: [&Job; 7] = [
+use fastrand::Rng;
+
+pub const JOBS: [&Job; 6] = [
     &paths::JOB,
-    &batches::BUILD,
-    &batches::BUILD_FROM_COLD,
-    &batches::POSTCARD,
-    &batches::JSON,
-    &buffers::JOB,
+    &building::JOB,
     &pipeline::JOB,
+    &parsing::POSTCARD,
+    &parsing::JSON,
+    &buffers::JOB,
 ];
 
-/// The argument that makes a program a worker. The names of a job and a way follow.
+/// The argument that makes a program a worker. A mode follows, the names of a job, a kind and a way, and a seed.
 pub const SERVE: &str = "--serve";
-/// Iterations before any is timed or watched.
-const WARM_UP: usize = 10;
+pub const TIME: &str = "time";
+pub const CHECK: &str = "check";
 
 pub struct Job {
     pub name: &'static str,
-    /// The searches, batches or buffers in an iteration.
+    /// The searches, batches or buffers in a turn.
     pub units: usize,
-    /// Makes the input, so that it does not count as memory held.
-    prepare: fn(),
-    /// The most bytes that the job needs at once, where that is known.
-    pub need: Option<fn() -> usize>,
     /// The first is the one that the others are compared with.
     pub ways: &'static [Way],
 }
@@ -38,7 +39,7 @@ pub struct Job {
 pub struct Way {
     pub name: &'static str,
     pub allocator: Allocator,
-    start: fn() -> Iteration,
+    start: fn(Inputs) -> Turn,
 }
 
 pub enum Allocator {
@@ -46,10 +47,47 @@ pub enum Allocator {
     Mimalloc,
 }
 
-/// Returns a digest of its work, which is the same for every way.
-type Iteration = Box<dyn FnMut() -> u64>;
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// Counts and lengths vary by a few times.
+    Even,
+    /// Lengths have a heavy tail, the grouping changes, and there is a rare giant.
+    Uneven,
+}
 
-const fn on_mimalloc(name: &'static str, start: fn() -> Iteration) -> Way {
+impl Kind {
+    pub const BOTH: [Self; 2] = [Self::Even, Self::Uneven];
+
+    pub fn name(self) -> &'static str {
+        ["even", "uneven"][self as usize]
+    }
+}
+
+/// Where a job's inputs come from. None repeats.
+pub struct Inputs {
+    kind: Kind,
+    random: Rng,
+}
+
+impl Inputs {
+    /// A number from `low` to `high`. If the kind is uneven, one in `n`² is over `n` times that, up to 100 times.
+    fn length(&mut self, low: usize, high: usize) -> usize {
+        let even = self.random.usize(low..=high);
+        match self.kind {
+            Kind::Even => even,
+            Kind::Uneven => (even as f64 / self.random.f64().sqrt().max(0.01)) as usize,
+        }
+    }
+
+    fn is_giant(&mut self, one_in: u32) -> bool {
+        self.kind == Kind::Uneven && self.random.u32(..one_in) == 0
+    }
+}
+
+/// Makes the next inputs and works through them. Returns the time of the work alone.
+type Turn = Box<dyn FnMut() -> Duration>;
+
+const fn on_mimalloc(name: &'static str, start: fn(Inputs) -> Turn) -> Way {
     Way {
         name,
         allocator: Allocator::Mimalloc,
@@ -57,7 +95,7 @@ const fn on_mimalloc(name: &'static str, start: fn() -> Iteration) -> Way {
     }
 }
 
-const fn on_glibc(name: &'static str, start: fn() -> Iteration) -> Way {
+const fn on_glibc(name: &'static str, start: fn(Inputs) -> Turn) -> Way {
     Way {
         name,
         allocator: Allocator::System,
@@ -65,27 +103,31 @@ const fn on_glibc(name: &'static str, start: fn() -> Iteration) -> Way {
     }
 }
 
-/// If the arguments ask for a worker, warms up and prints a digest. Then, for each number that it reads, runs as many
-/// iterations and prints their nanoseconds and the resident bytes that the work has added.
+/// If the arguments ask for a worker, runs as many turns as each line of its input says. It then prints their nanoseconds,
+/// or the digest of all contents so far, and the most resident bytes that the turns have added.
 pub fn serve_if_asked() -> bool {
     let arguments: Vec<_> = std::env::args().skip_while(|it| it != SERVE).collect();
-    let [_, job, way] = &arguments[..] else {
+    let [_, mode, job, kind, way, seed] = &arguments[..] else {
         return false;
     };
     let job = JOBS.iter().find(|it| it.name == job).unwrap();
     let way = job.ways.iter().find(|it| it.name == way).unwrap();
+    let kind = Kind::BOTH.into_iter().find(|it| it.name() == kind).unwrap();
 
-    (job.prepare)();
-    let resident = || memory_stats::memory_stats().unwrap().physical_mem;
-    let (before, mut iteration) = (resident(), (way.start)());
-    println!("{}", (0..WARM_UP).map(|_| iteration()).sum::<u64>());
+    (mode == CHECK).then(meter::start_checking);
+    let mut turn = (way.start)(Inputs {
+        kind,
+        random: Rng::with_seed(seed.parse().unwrap()),
+    });
+    let before = meter::peak_resident_bytes();
     for line in std::io::stdin().lines() {
-        let (iterations, began) = (line.unwrap().parse::<u64>().unwrap(), Instant::now());
-        (0..iterations).for_each(|_| _ = black_box(iteration()));
+        let time: Duration = (0..line.unwrap().parse().unwrap())
+            .map(|_: u64| turn())
+            .sum();
+        let figure = meter::digest().unwrap_or(time.as_nanos() as u64);
         println!(
-            "{}\n{}",
-            began.elapsed().as_nanos(),
-            resident().saturating_sub(before)
+            "{figure}\n{}",
+            meter::peak_resident_bytes().saturating_sub(before)
         );
     }
     true

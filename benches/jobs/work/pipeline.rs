@@ -1,23 +1,24 @@
 //! One thread builds batches, and another reads and drops them. An arena does not fit: a batch would borrow from it.
 
-use std::hint::black_box;
+use std::hash::Hash;
 use std::sync::mpsc::sync_channel;
 use std::thread;
 
 use pool_core::Clear;
-use support::batches::{by_hand, plain};
 
-use super::batches::{COUNT, SAMPLES, pooled_copy};
-use super::{Iteration, Job, on_glibc, on_mimalloc};
+use super::batches::{by_hand, plain, reused};
+use super::meter::{produce, timed};
+use super::samples::{Batch, Samples};
+use super::{Inputs, Job, Turn, on_glibc, on_mimalloc};
 
 /// How many batches may wait for the second thread.
 const QUEUE: usize = 8;
+/// The samples of a whole turn are made first, so that the queue never runs dry meanwhile.
+const BATCHES: usize = 128;
 
 pub const JOB: Job = Job {
     name: "pipeline",
-    units: COUNT,
-    prepare: || _ = SAMPLES.len(),
-    need: None,
+    units: BATCHES,
     ways: &[
         on_mimalloc("no pool", unpooled),
         on_glibc("no pool, glibc", unpooled),
@@ -27,45 +28,54 @@ pub const JOB: Job = Job {
     ],
 };
 
-fn pipeline<B: Send + 'static>(
-    mut build: impl FnMut(&plain::Batch) -> B + 'static,
-    finish: impl FnMut(B) + Send + 'static,
-) -> Iteration {
-    let (sender, receiver) = sync_channel(QUEUE);
-    thread::spawn(move || receiver.into_iter().for_each(finish));
+fn pipeline<B: Hash + Send + 'static>(
+    inputs: Inputs,
+    mut build: impl FnMut(&Batch<'_>) -> B + 'static,
+    mut finish: impl FnMut(B) + Send + 'static,
+) -> Turn {
+    let ((sender, receiver), (report, reports)) = (sync_channel(QUEUE), sync_channel(1));
+    thread::spawn(move || {
+        for (number, batch) in (1..).zip(receiver) {
+            produce(&batch);
+            finish(batch);
+            (number % BATCHES == 0).then(|| report.send(()));
+        }
+    });
+    let mut samples = Samples::new(inputs);
     Box::new(move || {
-        SAMPLES[..COUNT]
-            .iter()
-            .filter(|sample| sender.send(build(sample)).is_ok())
-            .count() as u64
+        let batches = samples.next(BATCHES);
+        timed(|| {
+            batches.for_each(|sample| sender.send(build(&sample)).unwrap());
+            reports.recv().unwrap();
+        })
     })
 }
 
 fn read(nanos: impl Iterator<Item = u32>) {
-    black_box(nanos.max());
+    std::hint::black_box(nanos.max());
 }
 
-fn unpooled() -> Iteration {
-    pipeline(Clone::clone, |batch| {
+fn unpooled(inputs: Inputs) -> Turn {
+    pipeline(inputs, plain::Batch::of, |batch| {
         read(batch.spans.iter().map(|span| span.nanos))
     })
 }
 
-fn pooled() -> Iteration {
-    pipeline(pooled_copy, |batch| {
+fn pooled(inputs: Inputs) -> Turn {
+    pipeline(inputs, reused::Batch::of, |batch| {
         read(batch.spans.iter().map(|span| span.nanos))
     })
 }
 
 /// A second channel takes the batches back.
-fn by_hand() -> Iteration {
+fn by_hand(inputs: Inputs) -> Turn {
     let (give_back, used) = sync_channel(2 * QUEUE);
-    let build = move |sample: &plain::Batch| {
+    let build = move |sample: &Batch<'_>| {
         let mut batch: by_hand::Batch = used.try_recv().unwrap_or_default();
         batch.fill(sample);
         batch
     };
-    pipeline(build, move |mut batch| {
+    pipeline(inputs, build, move |mut batch| {
         read(batch.spans.iter().map(|span| span.nanos));
         batch.clear();
         _ = give_back.send(batch);

@@ -1,10 +1,9 @@
-//! Types made of other values: options, boxes, ranges, tuples and number wrappers.
+//! Types made of other values: options, ranges, tuples and number wrappers.
 
-use alloc::boxed::Box;
 use core::num::{Saturating, Wrapping};
 use core::ops::Range;
 
-use super::container::{ask_content, starts_clear_if, wrapper};
+use super::container::{ask_content, starts_clear_if};
 use super::refill::refill;
 use super::room::{Asking, Keep};
 use super::shape::Shape;
@@ -33,27 +32,6 @@ impl<T> Fresh for Option<T> {
         [const { None }; N]
     }
 }
-
-impl<T: Clear + ?Sized> Clear for Box<T> {
-    #[inline]
-    fn clear(&mut self) {
-        T::clear(self);
-    }
-
-    #[inline]
-    fn heap_bytes(&self) -> usize {
-        size_of_val::<T>(self).saturating_add(T::heap_bytes(self))
-    }
-
-    #[inline]
-    fn __measure(&mut self) -> usize {
-        size_of_val::<T>(self).saturating_add(T::__measure(self))
-    }
-
-    ask_content!(|boxed| &mut **boxed, takes size_of_val::<T>(boxed));
-}
-
-wrapper!(Box, |boxed| boxed);
 
 impl<T: Clear> Clear for Range<T> {
     #[inline]

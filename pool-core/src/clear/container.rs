@@ -2,6 +2,7 @@
 
 /// `Clear` by the inherent `clear`, and `Fresh` by `Default`. `$bytes` turns a number of elements into bytes, and
 /// `$trim` frees room.
+#[cfg(any(feature = "alloc", feature = "arrayvec-0_7"))]
 macro_rules! container {
     ([$($parameters:tt)*] $type:ty $(, $element:ty)?) => {
         $crate::clear::container::container!(
@@ -52,6 +53,7 @@ macro_rules! container {
 }
 
 /// `Capacity` by the inherent `shrink_to`, and by the method `$reserve`.
+#[cfg(feature = "alloc")]
 macro_rules! resizable {
     ($(#[$attribute:meta])* [$($parameters:tt)*] $type:ty, $reserve:ident $(, table of $entry:ty)?) => {
         $(#[$attribute])*
@@ -81,6 +83,7 @@ macro_rules! resizable {
 }
 
 /// `Clear::__used` and `Clear::__trim` for a container with a buffer.
+#[cfg(feature = "alloc")]
 macro_rules! trims {
     ($used:expr, $trim:expr) => {
         #[inline]
@@ -134,6 +137,7 @@ macro_rules! wrapper {
 }
 
 /// `Clear` and `Fresh` for a type that can keep nothing, and so is replaced by its default.
+#[cfg(feature = "alloc")]
 macro_rules! replaced {
     ([$($parameters:tt)*] $type:ty, $is_default:expr) => {
         $crate::clear::container::container!(
@@ -189,5 +193,8 @@ macro_rules! ask_content {
     };
 }
 
-pub(crate) use {ask_content, starts_clear_if, trims};
-pub(super) use {container, replaced, resizable, wrapper};
+#[cfg(any(feature = "alloc", feature = "arrayvec-0_7"))]
+pub(crate) use container;
+pub(crate) use {ask_content, starts_clear_if, wrapper};
+#[cfg(feature = "alloc")]
+pub(crate) use {replaced, resizable, trims};

@@ -3,6 +3,7 @@
 mod arrays;
 mod capacity;
 mod cells;
+#[cfg(feature = "alloc")]
 mod collections;
 mod compound;
 pub mod container;
@@ -14,6 +15,7 @@ mod large_array;
 #[cfg(feature = "std")]
 mod locks;
 mod outside;
+#[cfg(feature = "alloc")]
 mod pointers;
 pub mod refill;
 pub mod room;
@@ -24,6 +26,7 @@ pub mod start;
 pub mod support;
 #[cfg(any(feature = "std", feature = "hashbrown-0_17", feature = "indexmap-2"))]
 mod table_layout;
+#[cfg(feature = "alloc")]
 mod text;
 
 pub use capacity::Capacity;
@@ -201,6 +204,7 @@ pub trait Fresh: Clear + Sized {
 }
 
 /// The size of a buffer with room for `capacity` values of `T`. It exists, so this cannot overflow.
+#[cfg(feature = "alloc")]
 #[inline]
 fn buffer_bytes<T>(capacity: usize) -> usize {
     capacity.wrapping_mul(size_of::<T>())

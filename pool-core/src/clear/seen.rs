@@ -2,7 +2,7 @@
 
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// Remembers up to `N` hashes. Beyond that, each new one replaces an old one.
+/// Remembers up to `N` hashes. Beyond that, each new one replaces an old one. All zeros are an empty set.
 pub struct Seen<const N: usize>([AtomicUsize; N]);
 
 const VACANT: usize = 0;

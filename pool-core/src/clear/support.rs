@@ -13,6 +13,7 @@ mod requirements;
 mod rules;
 mod zero;
 
+#[cfg(feature = "std")]
 pub use alloc::borrow::Cow;
 pub use core::clone::Clone;
 pub use core::convert::Into;

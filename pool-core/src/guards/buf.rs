@@ -5,13 +5,11 @@ use std::io::IoSlice;
 use bytes::buf::UninitSlice;
 use bytes::{Buf, BufMut, Bytes};
 
-use super::mapped::MappedPooled;
-use super::pooled::Pooled;
+use super::each::each_exclusive_guard;
 
-/// `$($unsized)*` relaxes `Sized` where the guard does.
 macro_rules! forward {
-    ($guard:ident $(, $($unsized:tt)*)?) => {
-        impl<T: Buf $(+ $($unsized)*)?> Buf for $guard<T> {
+    ([$($parameters:tt)*] $guard:ty) => {
+        impl<$($parameters)*> Buf for $guard where T: Buf {
             #[inline]
             fn remaining(&self) -> usize {
                 (**self).remaining()
@@ -39,7 +37,7 @@ macro_rules! forward {
         }
 
         // SAFETY: every method goes to the one buffer that the guard owns, whose impl keeps the contract.
-        unsafe impl<T: BufMut $(+ $($unsized)*)?> BufMut for $guard<T> {
+        unsafe impl<$($parameters)*> BufMut for $guard where T: BufMut {
             #[inline]
             fn remaining_mut(&self) -> usize {
                 (**self).remaining_mut()
@@ -69,5 +67,4 @@ macro_rules! forward {
     };
 }
 
-forward!(Pooled);
-forward!(MappedPooled, ?Sized);
+each_exclusive_guard!(forward);

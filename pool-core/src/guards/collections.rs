@@ -1,10 +1,8 @@
 //! The traits of strings and collections, which a guard has whenever its object does.
 
-use std::fmt;
+use core::fmt;
 
-use super::mapped::MappedPooled;
-use super::pooled::Pooled;
-use super::shared::Shared;
+use super::each::{each_exclusive_guard, each_guard};
 
 /// Declares a trait that stands for `&T: IntoIterator`, or the same with `&mut`.
 ///
@@ -35,10 +33,9 @@ macro_rules! iterable {
 iterable!(IterableByRef);
 iterable!(IterableByMut mut);
 
-/// `$($unsized)*` relaxes `Sized` where the guard does.
 macro_rules! forward_reading {
-    ($guard:ident $(, $($unsized:tt)*)?) => {
-        impl<'a, T: IterableByRef<'a> $(+ $($unsized)*)?> IntoIterator for &'a $guard<T> {
+    ([$($parameters:tt)*] $guard:ty) => {
+        impl<'a, $($parameters)*> IntoIterator for &'a $guard where T: IterableByRef<'a> {
             type Item = <T::Iter as Iterator>::Item;
             type IntoIter = T::Iter;
 
@@ -51,8 +48,8 @@ macro_rules! forward_reading {
 }
 
 macro_rules! forward_writing {
-    ($guard:ident $(, $($unsized:tt)*)?) => {
-        impl<'a, T: IterableByMut<'a> $(+ $($unsized)*)?> IntoIterator for &'a mut $guard<T> {
+    ([$($parameters:tt)*] $guard:ty) => {
+        impl<'a, $($parameters)*> IntoIterator for &'a mut $guard where T: IterableByMut<'a> {
             type Item = <T::Iter as Iterator>::Item;
             type IntoIter = T::Iter;
 
@@ -62,14 +59,14 @@ macro_rules! forward_writing {
             }
         }
 
-        impl<Item, T: Extend<Item> $(+ $($unsized)*)?> Extend<Item> for $guard<T> {
+        impl<Item, $($parameters)*> Extend<Item> for $guard where T: Extend<Item> {
             #[inline]
             fn extend<I: IntoIterator<Item = Item>>(&mut self, items: I) {
                 T::extend(self, items);
             }
         }
 
-        impl<T: fmt::Write $(+ $($unsized)*)?> fmt::Write for $guard<T> {
+        impl<$($parameters)*> fmt::Write for $guard where T: fmt::Write {
             #[inline]
             fn write_str(&mut self, text: &str) -> fmt::Result {
                 T::write_str(self, text)
@@ -88,25 +85,5 @@ macro_rules! forward_writing {
     };
 }
 
-forward_reading!(Pooled);
-forward_reading!(Shared);
-forward_reading!(MappedPooled, ?Sized);
-forward_writing!(Pooled);
-forward_writing!(MappedPooled, ?Sized);
-
-// One impl for any pair of types would overlap with the one that compares two guards.
-macro_rules! compare_text {
-    ($($guard:ty),*) => {$(
-        compare_text!(@ $guard, str; str, $guard; $guard, &str; &str, $guard);
-    )*};
-    (@ $($left:ty, $right:ty);*) => {$(
-        impl PartialEq<$right> for $left {
-            #[inline]
-            fn eq(&self, other: &$right) -> bool {
-                self[..] == other[..]
-            }
-        }
-    )*};
-}
-
-compare_text!(Pooled<String>, Shared<String>, MappedPooled<String>);
+each_guard!(forward_reading);
+each_exclusive_guard!(forward_writing);

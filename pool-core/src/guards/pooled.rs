@@ -9,8 +9,8 @@ use crate::engine::typed::lease::Lease;
 /// associated functions, such as `Pooled::detach(guard)`, so they hide no method of `T`. `clone` copies the object
 /// into another guard; for several owners of one object, see [`share`](Self::share).
 ///
-/// A guard that is dropped while its thread is panicking destroys the object, which may be half-updated. The
-/// exception is a guard that a pooled object's destructor or `on_destroy` both acquires and drops.
+/// A guard that is dropped while its thread is panicking destroys the object, which may be half-updated, unless the guard
+/// was acquired after the panic began.
 ///
 /// ```
 /// use pool_core::{Poolable, Pooled};

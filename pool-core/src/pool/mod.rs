@@ -3,7 +3,6 @@
 pub mod acquire;
 pub mod builder;
 pub mod clearing;
-pub mod exhausted;
 pub mod limits;
 pub mod misuse;
 #[cfg(feature = "track")]
@@ -17,9 +16,9 @@ use std::time::Duration;
 use crate::engine::policy::stats::Stats;
 use crate::engine::typed::handle::Handle;
 use crate::engine::typed::obtain::Otherwise;
+use crate::exhausted::Exhausted;
 use crate::guards::origin::Origin;
 use crate::guards::pooled::Pooled;
-use exhausted::Exhausted;
 
 /// A supply of reusable objects, for any number of threads.
 ///

@@ -7,6 +7,7 @@
 
 mod bounds;
 mod caches;
+mod fixed;
 mod fixture;
 mod shared;
 mod waiters;

@@ -1,7 +1,10 @@
 //! The heap of a container's elements. It counts where a reset leaves those in place: under `prototype`, `with` or `skip`.
 
-use alloc::collections::{BTreeMap, VecDeque};
-use alloc::vec::Vec;
+#[cfg(feature = "alloc")]
+use alloc::{
+    collections::{BTreeMap, VecDeque},
+    vec::Vec,
+};
 
 use super::probe::{Anything, Probe, Second};
 use crate::clear::room::Keep;
@@ -39,8 +42,11 @@ macro_rules! sequences {
     )+};
 }
 
-sequences!(Option, Vec, VecDeque);
+sequences!(Option);
+#[cfg(feature = "alloc")]
+sequences!(Vec, VecDeque);
 
+#[cfg(feature = "alloc")]
 macro_rules! map {
     ([$($parameters:tt)*] $map:ty) => {
         impl<K: Clear, V: Clear, $($parameters)*> Contents for $map {
@@ -61,6 +67,7 @@ macro_rules! map {
     };
 }
 
+#[cfg(feature = "alloc")]
 map!([] BTreeMap<K, V>);
 #[cfg(feature = "std")]
 map!([S] std::collections::HashMap<K, V, S>);

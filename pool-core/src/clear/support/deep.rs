@@ -1,10 +1,13 @@
 //! The types whose clone shares nothing with the original, so that a reset may copy them from the kept prototype.
 
-use alloc::borrow::Cow;
-use alloc::boxed::Box;
-use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
-use alloc::string::String;
-use alloc::vec::Vec;
+#[cfg(feature = "alloc")]
+use alloc::{
+    borrow::Cow,
+    boxed::Box,
+    collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque},
+    string::String,
+    vec::Vec,
+};
 use core::time::Duration;
 
 /// Numbers, strings, and standard containers of those at any depth.
@@ -24,13 +27,20 @@ macro_rules! deep {
 
 deep! {
     [] u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, f32, f64, bool, char, (), Duration;
-    [] str, &str, String, Cow<'_, str>;
-    [T: Deep + ?Sized] Box<T>;
-    [T: Deep] [T], Option<T>, Vec<T>, VecDeque<T>, LinkedList<T>, BinaryHeap<T>, BTreeSet<T>;
+    [] str, &str;
+    [T: Deep] [T], Option<T>;
     [T: Deep, const N: usize] [T; N];
-    [A: Deep, B: Deep] (A, B), BTreeMap<A, B>;
+    [A: Deep, B: Deep] (A, B);
     [A: Deep, B: Deep, C: Deep] (A, B, C);
     [A: Deep, B: Deep, C: Deep, D: Deep] (A, B, C, D);
+}
+
+#[cfg(feature = "alloc")]
+deep! {
+    [] String, Cow<'_, str>;
+    [T: Deep + ?Sized] Box<T>;
+    [T: Deep] Vec<T>, VecDeque<T>, LinkedList<T>, BinaryHeap<T>, BTreeSet<T>;
+    [K: Deep, V: Deep] BTreeMap<K, V>;
 }
 
 #[cfg(feature = "std")]

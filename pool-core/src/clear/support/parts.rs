@@ -3,9 +3,10 @@
 //! No impl can say "`Clear`, or else `Copy + Default`" of a part. So the derive probes each part that is written in the
 //! field's type, and puts the answers together in a type of the same shape.
 
+#[cfg(feature = "alloc")]
 use alloc::boxed::Box;
 use core::cell::Cell;
-use core::slice::{from_mut, from_ref};
+use core::slice::from_mut;
 
 use super::comparing::Inspects;
 use super::requirements::{Creatable, Resettable};
@@ -97,6 +98,7 @@ impl<T: ?Sized> Content<false> for T {
     type Type = ();
 }
 
+#[cfg(feature = "alloc")]
 impl<T> Content<true> for Box<T> {
     type Type = T;
 }
@@ -264,8 +266,12 @@ macro_rules! with_one_part {
 
 with_one_part! {
     [const N: usize] [T; N]: repeat_with(R::create_part), |array| array, |array| array, 0;
-    [] Box<T>: Box::new(R::create_part()), |boxed| from_ref(&**boxed), |boxed| from_mut(&mut **boxed), size_of::<T>();
     [] Cell<T>: Cell::new(R::create_part()), |_| &[], |cell| from_mut(cell.get_mut()), 0;
+}
+
+#[cfg(feature = "alloc")]
+with_one_part! {
+    [] Box<T>: Box::new(R::create_part()), |boxed| core::slice::from_ref(&**boxed), |boxed| from_mut(&mut **boxed), size_of::<T>();
 }
 
 /// Takes the index, type and rule of each part of the longest tuple, and does the shorter ones too.

@@ -1,6 +1,5 @@
 //! Asking a field's type whether it is plain: whether a cleared value has nothing but memory to lose.
 
-use alloc::boxed::Box;
 use core::cell::{Cell, RefCell, UnsafeCell};
 
 use super::probe::{Anything, Probe, Second};
@@ -20,7 +19,9 @@ macro_rules! wrappers {
     )+};
 }
 
-wrappers!(Box<T>, Box<[T]>, Cell<T>, RefCell<T>, UnsafeCell<T>);
+wrappers!(Cell<T>, RefCell<T>, UnsafeCell<T>);
+#[cfg(feature = "alloc")]
+wrappers!(alloc::boxed::Box<T>, alloc::boxed::Box<[T]>);
 #[cfg(feature = "std")]
 wrappers!(std::sync::Mutex<T>, std::sync::RwLock<T>);
 

@@ -125,8 +125,7 @@ impl Accounts {
     pub fn enqueue(&mut self, account: Arc<Account>) {
         let last_use = account.last_use.get().max(1);
         account.queued_at.store(last_use, Relaxed);
-        self.by_last_use
-            .insert((last_use, account.number), account);
+        self.by_last_use.insert((last_use, account.number), account);
     }
 
     /// If there is no `room`, the pool that was used longest ago among those after `cursor`, which then moves past it.

@@ -1,11 +1,12 @@
 //! The least that reusing nested data can cost.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut};
 
 use pool_core::{Clear, Fresh};
 use serde::de::{DeserializeSeed, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer};
 
 /// A vector that only forgets its length. Unlike a `ReuseVec`, it keeps old data past that, and does not know its bytes.
 #[derive(Default)]
@@ -23,6 +24,16 @@ impl<T: Default> Overwritten<T> {
         }
         self.len += 1;
         &mut self.items[self.len - 1]
+    }
+
+    #[inline]
+    pub fn push_cleared(&mut self) -> &mut T
+    where
+        T: Clear,
+    {
+        let element = self.push_stale();
+        element.clear();
+        element
     }
 }
 
@@ -53,9 +64,9 @@ impl<T: Default> Fresh for Overwritten<T> {
     }
 }
 
-impl<T: Serialize> Serialize for Overwritten<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.iter())
+impl<T: Hash> Hash for Overwritten<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self[..].hash(state);
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use fastrand::Rng;
 use pool_core::Pool;
 
-use crate::allocations::{during, live_bytes};
-use crate::workloads::MIXED_SIZES;
+use support::allocations::{during, live_bytes};
+use support::workloads::MIXED_SIZES;
 
 /// Requests that are served in order.
 #[derive(Clone, Copy)]
@@ -28,39 +28,22 @@ pub const RATCHET: Traffic = Traffic {
 pub struct Moment {
     /// The bytes allocated since the first request.
     pub held: usize,
-    /// The sum of the sizes of the requests under way.
-    pub need: usize,
     /// Whether this request, or the end of the one that it follows, allocated.
     pub allocated: bool,
-}
-
-/// The worst of some moments.
-#[derive(Debug)]
-pub struct Outcome {
-    /// The most that was held, over the most that was needed.
-    pub held_over_need: f64,
-    /// The share of the requests that allocated, in percent.
-    pub allocating: f64,
 }
 
 impl Traffic {
     /// Serves `count` requests, each with what `serve` gives for its size. Nothing else may allocate meanwhile.
     pub fn run<G>(self, count: usize, serve: impl Fn(usize) -> G) -> Vec<Moment> {
         let (mut random, mut moments) = (Rng::with_seed(1), Vec::with_capacity(count));
-        let mut under_way = VecDeque::<(usize, G)>::with_capacity(self.in_flight);
-        let (before, mut need) = (live_bytes(), 0);
+        let (mut under_way, before) = (VecDeque::with_capacity(self.in_flight), live_bytes());
         for number in 0..count {
-            let size = (self.size)(&mut random, number);
             let allocations = during(|| {
-                if under_way.len() == self.in_flight {
-                    need -= under_way.pop_front().map_or(0, |(size, _)| size);
-                }
-                under_way.push_back((size, serve(size)));
+                under_way.truncate(self.in_flight - 1);
+                under_way.push_front(serve((self.size)(&mut random, number)));
             });
-            need += size;
             moments.push(Moment {
                 held: live_bytes().saturating_sub(before),
-                need,
                 allocated: allocations > 0,
             });
         }
@@ -74,18 +57,5 @@ impl Traffic {
             buffer.reserve(size);
             buffer
         })
-    }
-}
-
-impl Outcome {
-    /// Leaves out the first tenth, in which a pool warms up.
-    pub fn once_warm(moments: &[Moment]) -> Self {
-        let warm = &moments[moments.len() / 10..];
-        let most = |figure: fn(&Moment) -> usize| warm.iter().map(figure).max().unwrap_or(0) as f64;
-        let allocating = warm.iter().filter(|moment| moment.allocated).count();
-        Self {
-            held_over_need: most(|moment| moment.held) / most(|moment| moment.need),
-            allocating: 100.0 * allocating as f64 / warm.len() as f64,
-        }
     }
 }

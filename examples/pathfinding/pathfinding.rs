@@ -16,9 +16,9 @@ pub(crate) const AGENTS: usize = 1000;
 /// In this frame one agent is sent off the map, and searches all of it.
 pub(crate) const BAD_FRAME: u32 = 5;
 const FRAMES: u32 = 500;
-const SIDE: i16 = 256;
+pub(crate) const SIDE: i16 = 256;
 /// How far away a goal may be, along each axis.
-const RANGE: i16 = 8;
+pub(crate) const RANGE: i16 = 8;
 
 pub(crate) type Cell = (i16, i16);
 
@@ -39,7 +39,7 @@ pub(crate) struct Map {
 }
 
 impl Map {
-    fn new(random: &mut Rng) -> Self {
+    pub(crate) fn new(random: &mut Rng) -> Self {
         let blocks: Vec<_> = (0..SIDE as usize * SIDE as usize)
             .map(|_| random.bool())
             .collect();
@@ -54,7 +54,7 @@ impl Map {
         (0..SIDE).contains(&x) && (0..SIDE).contains(&y) && !self.walls[index((x, y))]
     }
 
-    fn free_cell_near(&self, (x, y): Cell, range: i16, random: &mut Rng) -> Cell {
+    pub(crate) fn free_cell_near(&self, (x, y): Cell, range: i16, random: &mut Rng) -> Cell {
         loop {
             let cell = (
                 x + random.i16(-range..=range),
