@@ -60,20 +60,21 @@ fn race<T: Poolable + Default>(workload: &Workload<T>, untimed: usize) {
     });
 }
 
-/// Every byte is written. Sizes that drift take too long to follow in a turn, so each turn does the same number of
-/// requests, and all turns together go through the row, at every twentieth request.
+/// Every byte is written. Each turn does the same requests for all, and the turns together go through the row.
 fn requests(name: &str, in_flight: usize, size: Size) {
-    const PER_TURN: usize = 1000;
+    // These two rows never change, and are slow. A turn of another begins in the middle of a phase.
+    let per_turn = if name.starts_with("half") || name.starts_with("15%") { 1000 } else { REQUESTS / 10 };
 
     fn contender<'a, G: DerefMut<Target = Vec<u8>> + 'a>(
         name: &'static str,
-        (in_flight, size, is_emptied): (usize, Size, bool),
+        (in_flight, size, per_turn): (usize, Size, usize),
+ is_emptied: bool,
         acquire: impl Fn() -> G + 'a,
     ) -> Contender<'a> {
-        let (mut random, mut numbers) = (Rng::with_seed(1), (0..REQUESTS).step_by(20).cycle());
+        let (mut random, mut numbers) = (Rng::with_seed(1), (0..REQUESTS).cycle().skip(per_turn / 2));
         let mut under_way = VecDeque::with_capacity(in_flight);
-        Contender::new(name, PER_TURN, move || {
-            for number in numbers.by_ref().take(PER_TURN) {
+        Contender::new(name, per_turn, move || {
+            for number in numbers.by_ref().take(per_turn) {
                 under_way.truncate(in_flight - 1);
                 let mut buffer = acquire();
                 buffer.resize(size(&mut random, number), 1);
@@ -86,9 +87,9 @@ fn requests(name: &str, in_flight: usize, size: Size) {
     compare(name, Duration::ZERO, |rounds| {
         let [filled, emptied] = [(); 2].map(|()| Pool::new());
         rounds.race([
-            contender("no pool", (in_flight, size, false), || Inline(Vec::new())),
-            contender("pooled", (in_flight, size, false), || filled.acquire()),
-            contender("pooled, emptied", (in_flight, size, true), || {
+            contender("no pool", (in_flight, size, per_turn), false, || Inline(Vec::new())),
+            contender("pooled", (in_flight, size, per_turn), false, || filled.acquire()),
+            contender("pooled, emptied", (in_flight, size, per_turn), true, || {
                 emptied.acquire()
             }),
         ]);

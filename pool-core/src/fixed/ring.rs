@@ -13,24 +13,25 @@
 //! and holds nobody up. That swap alone moves an index in or out, so no index is ever doubled or lost, even if a count
 //! wraps. The counts only keep the order.
 
-use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use super::AtomicUsize;
 
 /// All zeros are a new ring. If it `STARTS_FULL`, that has every index in it.
 pub struct Ring<const N: usize, const STARTS_FULL: bool> {
-    /// The turn, above the index. The index is stored xor the cell's position, so that zero means the cell's own.
+    /// The turn, above the index or else zero. The index is stored xor the cell's position, so that zero means the cell's own.
     cells: [AtomicUsize; N],
     takes: Hint,
     puts: Hint,
 }
 
-/// Where a front was last seen. Where threads are likely to have caches, it has a cache line to itself.
+/// Where a front has been: its lap, above its position. Where threads are likely to have caches, it has a cache line to itself.
 #[cfg_attr(target_pointer_width = "64", repr(align(64)))]
 struct Hint(AtomicUsize);
 
 impl<const N: usize, const STARTS_FULL: bool> Ring<N, STARTS_FULL> {
     const TURN: usize = N.next_power_of_two();
+    const INDEX: usize = Self::TURN - 1;
     const LAP: usize = 2 * Self::TURN;
     /// The lowest bit of the turn, in a cell that has an index.
     const FULL: usize = if STARTS_FULL { 0 } else { Self::TURN };
@@ -53,14 +54,28 @@ impl<const N: usize, const STARTS_FULL: bool> Ring<N, STARTS_FULL> {
     /// The oldest index. `None` only if the ring was empty at some moment during the call.
     #[inline]
     pub fn take(&self) -> Option<usize> {
-        (N > 0).then(|| self.exchange(&self.takes, Self::FULL, 0))?
+        let mut front = self.takes.0.load(Acquire);
+        loop {
+            let (at, turn) = (front & Self::INDEX, front & !Self::INDEX | Self::FULL);
+            let cell = self.cells.get(at)?.load(Acquire);
+            if cell == turn.wrapping_sub(Self::TURN) {
+                return None;
+            }
+            if self.advance(&self.takes, front, turn | cell & Self::INDEX, 0) {
+                return Some(cell & Self::INDEX ^ at);
+            }
+            front = self.search(Self::FULL);
+        }
     }
 
     /// Adds an index that is not in the ring, so there is room for it.
     #[inline]
     pub fn put(&self, index: usize) {
         debug_assert!(index < N);
-        while self.exchange(&self.puts, Self::EMPTY, index).is_none() {}
+        let mut front = self.puts.0.load(Acquire);
+        while !self.advance(&self.puts, front, front & !Self::INDEX | Self::EMPTY, index ^ front & Self::INDEX) {
+            front = self.search(Self::EMPTY);
+        }
     }
 
     /// Exact unless an operation is under way.
@@ -68,52 +83,35 @@ impl<const N: usize, const STARTS_FULL: bool> Ring<N, STARTS_FULL> {
         let Some(first) = self.cells.first() else {
             return 0;
         };
-        match (self.search(Self::EMPTY) + N - self.search(Self::FULL)) % N {
+        let [puts, takes] = [Self::EMPTY, Self::FULL].map(|need| self.search(need) & Self::INDEX);
+        match (puts + N - takes) % N {
             0 if first.load(Relaxed) & Self::TURN == Self::FULL => N,
             len => len,
         }
     }
 
-    /// Swaps `index` with that of the cell at the front of the operations which `need` a full or an empty cell. `None` if
-    /// that cell is not as they need it.
+    /// If the cell at `front` is as `expected`, gives it its next turn and `content`.
     #[inline(always)]
-    fn exchange(&self, hint: &Hint, need: usize, index: usize) -> Option<usize> {
-        let mut at = hint.0.load(Relaxed);
-        loop {
-            // The cell before is read first. Laps only rise, so it is still a lap ahead when this cell is read.
-            let ahead = match at.checked_sub(1) {
-                Some(before) => self.cells[before].load(Acquire),
-                None => self.cells[N - 1].load(Acquire).wrapping_add(Self::LAP),
-            };
-            let cell = self.cells[at].load(Acquire);
-            if Self::laps(ahead, need) == Self::laps(cell, need).wrapping_add(Self::LAP) {
-                if cell & Self::TURN != need {
-                    return None;
-                }
-                let next = (cell | (Self::TURN - 1)).wrapping_add(1) | (index ^ at);
-                if self.cells[at]
-                    .compare_exchange(cell, next, AcqRel, Acquire)
-                    .is_ok()
-                {
-                    hint.0.store(if at + 1 < N { at + 1 } else { 0 }, Relaxed);
-                    return Some((cell & (Self::TURN - 1)) ^ at);
-                }
-            }
-            at = self.search(need);
+    fn advance(&self, hint: &Hint, front: usize, expected: usize, content: usize) -> bool {
+        let (at, next) = (front & Self::INDEX, (expected | Self::INDEX).wrapping_add(1) | content);
+        let has_swapped = self.cells[at].compare_exchange(expected, next, AcqRel, Relaxed).is_ok();
+        if has_swapped {
+            hint.0.store(if at + 1 < N { front + 1 } else { (front - at).wrapping_add(Self::LAP) }, Release);
         }
+        has_swapped
     }
 
-    /// How often those operations have passed a cell, in units of [`LAP`](Self::LAP).
-    #[inline(always)]
-    fn laps(cell: usize, need: usize) -> usize {
-        cell.wrapping_add(Self::TURN - need) & !(Self::LAP - 1)
-    }
-
-    /// Finds their front by bisection. It may be wrong if another operation got in between.
+    /// Finds, by bisection, the front of the operations that `need` a full cell, or an empty one.
     #[cold]
     fn search(&self, need: usize) -> usize {
-        let laps = |cell: &AtomicUsize| Self::laps(cell.load(Acquire), need);
-        let first = laps(&self.cells[0]);
-        self.cells.partition_point(|cell| laps(cell) == first) % N
+        let lap = |cell: &AtomicUsize| cell.load(Acquire).wrapping_add(Self::TURN - need) & !(Self::LAP - 1);
+        loop {
+            let first = lap(&self.cells[0]);
+            let passed = self.cells.partition_point(|cell| lap(cell) == first);
+            // Other operations may have got in between. But if this cell has had that lap, the front has been just after it.
+            if let Some(last) = passed.checked_sub(1).filter(|&it| lap(&self.cells[it]) == first) {
+                return if last + 1 < N { first.wrapping_sub(Self::LAP) | passed } else { first };
+            }
+        }
     }
 }

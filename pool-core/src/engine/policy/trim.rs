@@ -12,6 +12,8 @@ use crate::engine::node::header::{Growth, Stage};
 
 /// More would hold more memory. Less would trim batches whose sizes vary only by chance.
 const FACTOR: usize = 4;
+/// How many times their mean the needs may count for more, because they vary. More would let an outlier stay.
+const MOST_SPREAD: usize = 7;
 /// An object with no more heap is left alone. Less would make pools of small objects allocate more.
 const SMALL: usize = 16 << 10;
 /// What all of a pool's objects together may hold because they are small.
@@ -118,9 +120,11 @@ impl Trimmer {
         self.add_to_mean(self.new_needs.take(), others.min(1024) as u32);
         need.inspect(|&need| self.add_to_mean(need, 1));
 
-        // With no pool, a few objects would at some time be far above their mean together. Many would not.
-        let mean = self.mean.get() as usize;
-        let spread = mean.min(self.largest_need.get().saturating_sub(mean)) / live.max(1).isqrt();
+        // With no pool, the peak has the largest need in it. And a few objects would at some time be far above their mean
+        // together, where many would not.
+        let (mean, live) = (self.mean.get() as usize, live.max(1));
+        let above = self.largest_need.get().saturating_sub(mean);
+        let spread = (above.min(mean) / live.isqrt()).max(above / live).min(mean.saturating_mul(MOST_SPREAD));
         self.allowance
             .set(FACTOR.saturating_mul(mean.saturating_add(spread)));
         let is_usual = excess <= self.allowance.get() && !is_doubted;

@@ -80,7 +80,7 @@ unsafe fn release<T: 'static, R: Reset<T>, const HAS_HOOKS: bool>(node: Node) {
         return finish_release(node, ManuallyDrop::into_inner(outcome));
     };
     if let Err(node) = favourite.push(node, size_of::<T>(), usage.held) {
-        push_or_finish(node, usage);
+        push_or_finish(node, usage, favourite, size_of::<T>());
     }
 }
 
