@@ -63,15 +63,20 @@ fn race<T: Poolable + Default>(workload: &Workload<T>, untimed: usize) {
 /// Every byte is written. Each turn does the same requests for all, and the turns together go through the row.
 fn requests(name: &str, in_flight: usize, size: Size) {
     // These two rows never change, and are slow. A turn of another begins in the middle of a phase.
-    let per_turn = if name.starts_with("half") || name.starts_with("15%") { 1000 } else { REQUESTS / 10 };
+    let per_turn = if name.starts_with("half") || name.starts_with("15%") {
+        1000
+    } else {
+        REQUESTS / 10
+    };
 
     fn contender<'a, G: DerefMut<Target = Vec<u8>> + 'a>(
         name: &'static str,
         (in_flight, size, per_turn): (usize, Size, usize),
- is_emptied: bool,
+        is_emptied: bool,
         acquire: impl Fn() -> G + 'a,
     ) -> Contender<'a> {
-        let (mut random, mut numbers) = (Rng::with_seed(1), (0..REQUESTS).cycle().skip(per_turn / 2));
+        let (mut random, mut numbers) =
+            (Rng::with_seed(1), (0..REQUESTS).cycle().skip(per_turn / 2));
         let mut under_way = VecDeque::with_capacity(in_flight);
         Contender::new(name, per_turn, move || {
             for number in numbers.by_ref().take(per_turn) {
@@ -87,8 +92,12 @@ fn requests(name: &str, in_flight: usize, size: Size) {
     compare(name, Duration::ZERO, |rounds| {
         let [filled, emptied] = [(); 2].map(|()| Pool::new());
         rounds.race([
-            contender("no pool", (in_flight, size, per_turn), false, || Inline(Vec::new())),
-            contender("pooled", (in_flight, size, per_turn), false, || filled.acquire()),
+            contender("no pool", (in_flight, size, per_turn), false, || {
+                Inline(Vec::new())
+            }),
+            contender("pooled", (in_flight, size, per_turn), false, || {
+                filled.acquire()
+            }),
             contender("pooled, emptied", (in_flight, size, per_turn), true, || {
                 emptied.acquire()
             }),

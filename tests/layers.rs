@@ -12,7 +12,7 @@ const LAYERS: [&str; 22] = [
     "modules",
     "de",
     "ser",
-    "metrics_0_25",
+    "metrics",
     "registry",
     "buffers",
     "keyed",

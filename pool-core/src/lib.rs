@@ -43,7 +43,7 @@
 //! - `serde`: deserializing into recycled objects, and `Serialize` for guards, [`Stats`] and the registry's report.
 //! - `serde-impls`: the same impls, for a build that serde's in-place derive breaks. Structs are then not filled in place.
 //! - `track`: where each object in use was acquired.
-//! - `metrics-0_25`: publishing the counters.
+//! - `metrics-0_24`, `metrics-0_25`: publishing the counters, through the version of `metrics` that your exporter uses.
 //! - `arrayvec-0_7`, `bytes`, `hashbrown-0_17`, `http-1`, `indexmap-2`, `smallvec-1`: the traits for those crates' types.
 
 #![cfg_attr(not(feature = "std"), no_std)]
@@ -69,8 +69,8 @@ mod group;
 mod guards;
 #[cfg(feature = "std")]
 mod keyed;
-#[cfg(feature = "metrics-0_25")]
-pub mod metrics_0_25;
+#[cfg(any(feature = "metrics-0_24", feature = "metrics-0_25"))]
+mod metrics;
 #[cfg(feature = "modules")]
 pub mod modules;
 #[cfg(feature = "std")]
@@ -88,6 +88,10 @@ mod ser;
 pub use clear::{Capacity, Clear, Fresh};
 #[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
 pub use fixed::owned::OwnedFixedGuard;
+#[cfg(feature = "metrics-0_24")]
+pub use metrics::metrics_0_24;
+#[cfg(feature = "metrics-0_25")]
+pub use metrics::metrics_0_25;
 #[cfg(feature = "track")]
 pub use pool::outstanding::Outstanding;
 #[cfg(feature = "derive")]

@@ -4,6 +4,8 @@ mod deserialize;
 mod io;
 #[cfg(feature = "metrics")]
 mod metrics;
+#[cfg(feature = "metrics")]
+mod older_metrics;
 mod owners;
 mod reuse;
 mod serialize;

@@ -1,4 +1,4 @@
-//! An HTTP service that turns orders into invoices, with a pooled request, a pooled response and bounded memory.
+//! An HTTP service that turns orders into invoices, with a pooled request and a pooled response.
 //!
 //! ```sh
 //! cargo run --release -- 3000
@@ -20,12 +20,13 @@ use pool_core::{BufferPool, Clear, Poolable, Pooled, ReuseVec, registry};
 use serde::Deserialize;
 use tokio::net::TcpListener;
 use tower::limit::GlobalConcurrencyLimitLayer;
+use tower_http::timeout::TimeoutLayer;
 
-/// What all pools together may keep between requests.
-const MAX_IDLE_BYTES: usize = 8 << 20;
-// These two bound what the requests under way hold.
+// These two bound what the requests under way hold. Beyond that, each client that reads slowly holds its invoice.
 const MAX_BODY_BYTES: usize = 1 << 20;
 const MAX_REQUESTS: usize = 64;
+/// Without it, uploads that stall would keep all other requests waiting for ever.
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Poolable, Deserialize)]
 #[pool(name = "orders")]
@@ -73,11 +74,6 @@ async fn invoice(body: Bytes) -> Result<Bytes, (StatusCode, String)> {
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn Error>> {
-    registry::set_max_idle_bytes(Some(MAX_IDLE_BYTES));
-    registry::set_auto_trim(true);
-    // When the bound is reached, this makes unused pools give way to busy ones.
-    let _reaper = registry::spawn_reaper(Duration::from_secs(1))?;
-
     let port = std::env::args().nth(1).unwrap_or_else(|| "3000".into());
     let port = port
         .parse()
@@ -89,6 +85,10 @@ async fn main() -> Result<(), Box<dyn Error>> {
         .route("/invoice", post(invoice))
         .route("/pools", get(async || Json(registry::report())))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .layer(TimeoutLayer::with_status_code(
+            StatusCode::REQUEST_TIMEOUT,
+            TIMEOUT,
+        ))
         .layer(GlobalConcurrencyLimitLayer::new(MAX_REQUESTS));
     Ok(axum::serve(listener, routes).await?)
 }

@@ -1,10 +1,15 @@
 //! Starts the service on a free port, and uses it as a client would.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use ureq::Agent;
+
+/// Only so that a fault fails its test rather than hanging it.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 struct Service {
     process: Child,
@@ -23,6 +28,7 @@ impl Service {
             .unwrap();
         let client = Agent::config_builder()
             .proxy(None)
+            .timeout_global(Some(PATIENCE))
             .http_status_as_error(false)
             .build()
             .into();
@@ -105,9 +111,9 @@ fn bad_input_is_explained_and_does_no_harm() {
 }
 
 #[test]
-fn huge_orders_leave_no_more_than_the_bound() {
+fn huge_orders_do_not_pile_up() {
     let service = Service::start();
-    // A spare line keeps its buffer, so with no bound each order would come to hold 40 of these.
+    // A spare line keeps its buffer, so with no trimming each order would come to hold 40 of these.
     let huge = json!({"item": "x".repeat(900_000), "quantity": 1, "cents": 1});
     for place in 0..40 {
         let mut lines = vec![json!({"item": "", "quantity": 1, "cents": 1}); place];
@@ -120,5 +126,23 @@ fn huge_orders_leave_no_more_than_the_bound() {
         );
         assert!(service.report()["idle_bytes"].as_u64().unwrap() <= 8 << 20);
     }
-    assert!(service.total("destroyed") > 0);
+}
+
+#[test]
+fn stalled_uploads_are_ended_and_others_are_served() {
+    let service = Service::start();
+    let stall = |_| {
+        let mut client = TcpStream::connect(service.url.trim_start_matches("http://")).unwrap();
+        client.set_read_timeout(Some(PATIENCE)).unwrap();
+        client.write_all(b"POST /invoice HTTP/1.1\r\nhost: a\r\nexpect: 100-continue\r\ncontent-length: 100\r\n\r\n").unwrap();
+        let mut answer = BufReader::new(client).lines().map(Result::unwrap);
+        // The service asks for the body only once the request has one of its 64 places.
+        assert!(answer.next().unwrap().contains("100 Continue"));
+        answer
+    };
+    let stalled: Vec<_> = (0..64).map(stall).collect();
+    assert_eq!(service.post(&order("bolt", 1)).0, 200);
+    for mut answer in stalled {
+        assert!(answer.any(|line| line.contains("408")));
+    }
 }

@@ -39,6 +39,7 @@
 //! |---|---|---|
 //! | `Vec<String>`, `Option<String>` | Reset drops the strings. | `ReuseVec<String>`, `Option<Pooled<String>>` |
 //! | `HashMap` and other maps | serde builds a new map. | [`InPlaceMap`] |
+//! | `serde_json::Value` | It is built anew, with all that is in it. | A derived type |
 //! | `Box<T>` | serde builds a new box. | `Pooled<T>`, with `#[pool(default)]` |
 //! | An enum that holds a `String` or `Vec` | serde builds a new value. | Guards in the variants |
 //! | `#[serde(default)]` | When the field is missing, the default replaces its buffer. | `Option<Pooled<_>>` |

@@ -14,7 +14,7 @@ use crate::exhausted::Exhausted;
 /// type's own code, and does free if it drops a `String` or the last `Arc`: for such a type, see
 /// [`with_deferred_reset`](Self::with_deferred_reset).
 ///
-/// The objects are stored inline, and are handed out in the order in which they came back. They may borrow, and need not
+/// The objects are stored inline, on a 64-bit target each in whole cache lines. They are handed out in the order in which they came back. They may borrow, and need not
 /// be `Send`. The pool does not trim, expire or join the registry.
 ///
 /// ```

@@ -73,7 +73,12 @@ impl<const N: usize, const STARTS_FULL: bool> Ring<N, STARTS_FULL> {
     pub fn put(&self, index: usize) {
         debug_assert!(index < N);
         let mut front = self.puts.0.load(Acquire);
-        while !self.advance(&self.puts, front, front & !Self::INDEX | Self::EMPTY, index ^ front & Self::INDEX) {
+        while !self.advance(
+            &self.puts,
+            front,
+            front & !Self::INDEX | Self::EMPTY,
+            index ^ front & Self::INDEX,
+        ) {
             front = self.search(Self::EMPTY);
         }
     }
@@ -93,10 +98,22 @@ impl<const N: usize, const STARTS_FULL: bool> Ring<N, STARTS_FULL> {
     /// If the cell at `front` is as `expected`, gives it its next turn and `content`.
     #[inline(always)]
     fn advance(&self, hint: &Hint, front: usize, expected: usize, content: usize) -> bool {
-        let (at, next) = (front & Self::INDEX, (expected | Self::INDEX).wrapping_add(1) | content);
-        let has_swapped = self.cells[at].compare_exchange(expected, next, AcqRel, Relaxed).is_ok();
+        let (at, next) = (
+            front & Self::INDEX,
+            (expected | Self::INDEX).wrapping_add(1) | content,
+        );
+        let has_swapped = self.cells[at]
+            .compare_exchange(expected, next, AcqRel, Relaxed)
+            .is_ok();
         if has_swapped {
-            hint.0.store(if at + 1 < N { front + 1 } else { (front - at).wrapping_add(Self::LAP) }, Release);
+            hint.0.store(
+                if at + 1 < N {
+                    front + 1
+                } else {
+                    (front - at).wrapping_add(Self::LAP)
+                },
+                Release,
+            );
         }
         has_swapped
     }
@@ -104,13 +121,22 @@ impl<const N: usize, const STARTS_FULL: bool> Ring<N, STARTS_FULL> {
     /// Finds, by bisection, the front of the operations that `need` a full cell, or an empty one.
     #[cold]
     fn search(&self, need: usize) -> usize {
-        let lap = |cell: &AtomicUsize| cell.load(Acquire).wrapping_add(Self::TURN - need) & !(Self::LAP - 1);
+        let lap = |cell: &AtomicUsize| {
+            cell.load(Acquire).wrapping_add(Self::TURN - need) & !(Self::LAP - 1)
+        };
         loop {
             let first = lap(&self.cells[0]);
             let passed = self.cells.partition_point(|cell| lap(cell) == first);
             // Other operations may have got in between. But if this cell has had that lap, the front has been just after it.
-            if let Some(last) = passed.checked_sub(1).filter(|&it| lap(&self.cells[it]) == first) {
-                return if last + 1 < N { first.wrapping_sub(Self::LAP) | passed } else { first };
+            if let Some(last) = passed
+                .checked_sub(1)
+                .filter(|&it| lap(&self.cells[it]) == first)
+            {
+                return if last + 1 < N {
+                    first.wrapping_sub(Self::LAP) | passed
+                } else {
+                    first
+                };
             }
         }
     }

@@ -7,7 +7,8 @@ use crate::clear::Fresh;
 use crate::clear::seen::Seen;
 use crate::clear::shape::{Shape, mix};
 
-/// All zeros are a vacant slot.
+/// All zeros are a vacant slot. Where threads are likely to have caches, neighbours share no cache line.
+#[cfg_attr(target_pointer_width = "64", repr(align(64)))]
 pub struct Slot<T>(pub UnsafeCell<Content<T>>);
 
 /// An `Option` whose `None` is known to be zeros, so that a `static` pool takes no room in the program's file.

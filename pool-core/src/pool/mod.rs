@@ -243,7 +243,7 @@ impl<T> Pool<T> {
     /// is gone, down to [`min_idle`](crate::PoolBuilder::min_idle), as far as
     /// [`max_expired_per_tick`](crate::PoolBuilder::max_expired_per_tick) allows.
     ///
-    /// [`registry::tick`](crate::registry::tick) does this for every listed pool.
+    /// [`registry::tick`](crate::registry::tick) does this for every listed pool. From its first tick, a pool reads no clock.
     ///
     /// ```
     /// # use std::time::Duration;

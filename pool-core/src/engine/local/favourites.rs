@@ -69,17 +69,11 @@ impl Favourite {
 
     /// Gives the node back, unless the favourite is its pool's cache, has room, and finds the release routine.
     #[inline(always)]
-    pub fn push(self, node: Node, size: usize, heap: usize) -> Result<(), Node> {
-        let Some(cache) = self.get().filter(|it| it.is_routine(heap)) else {
-            rarely();
-            return Err(node);
-        };
-        cache.push(node, size + heap)
-    }
-
-    /// The same for an object that is large enough to need a look from the trimmer.
-    #[inline(always)]
-    pub fn push_large(self, node: Node, size: usize, usage: Usage) -> Result<(), Node> {
+    pub fn push(self, node: Node, size: usize, usage: Usage) -> Result<(), Node> {
+        if let Some(cache) = self.get().filter(|it| it.is_routine(usage.held)) {
+            return cache.push(node, size + usage.held);
+        }
+        rarely();
         match self.get() {
             Some(cache) => cache.push_large(node, size, usage),
             None => Err(node),

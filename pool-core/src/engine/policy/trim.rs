@@ -124,7 +124,9 @@ impl Trimmer {
         // together, where many would not.
         let (mean, live) = (self.mean.get() as usize, live.max(1));
         let above = self.largest_need.get().saturating_sub(mean);
-        let spread = (above.min(mean) / live.isqrt()).max(above / live).min(mean.saturating_mul(MOST_SPREAD));
+        let spread = (above.min(mean) / live.isqrt())
+            .max(above / live)
+            .min(mean.saturating_mul(MOST_SPREAD));
         self.allowance
             .set(FACTOR.saturating_mul(mean.saturating_add(spread)));
         let is_usual = excess <= self.allowance.get() && !is_doubted;

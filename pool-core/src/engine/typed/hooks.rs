@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::core::{Core, UserCode, Value};
 use super::object::{self, Vacated, value_of};
-use super::release::{Outcome, finish_release, push_or_finish};
+use super::release::{Outcome, finish_push, finish_release};
 pub use crate::engine::local::favourites::Favourite;
 use crate::engine::local::nesting::{self, Disposal};
 use crate::engine::node::header::Node;
@@ -79,8 +79,8 @@ unsafe fn release<T: 'static, R: Reset<T>, const HAS_HOOKS: bool>(node: Node) {
     let (&Ok(Ok(usage)), false) = (&*outcome, has_deferred) else {
         return finish_release(node, ManuallyDrop::into_inner(outcome));
     };
-    if let Err(node) = favourite.push(node, size_of::<T>(), usage.held) {
-        push_or_finish(node, usage, favourite, size_of::<T>());
+    if let Err(node) = favourite.push(node, size_of::<T>(), usage) {
+        finish_push(node, usage);
     }
 }
 

@@ -3,7 +3,6 @@
 use super::core::Core;
 use super::{decay, object, trimming};
 use crate::engine::central::storing::Refusal;
-use crate::engine::local::favourites::Favourite;
 use crate::engine::local::nesting::{self, Disposal};
 use crate::engine::node::header::Node;
 use crate::engine::policy::stats::Event;
@@ -18,11 +17,10 @@ const MOST_REQUESTS: usize = 4;
 pub type Outcome = Result<Result<Usage, Event>, Payload>;
 
 /// The rest of a release whose reset went well, but whose object the warm path has not pushed.
+#[cold]
 #[inline(never)]
-pub fn push_or_finish(node: Node, usage: Usage, favourite: Favourite, size: usize) {
-    if let Err(node) = favourite.push_large(node, size, usage) {
-        finish_release(node, Ok(Ok(usage)));
-    }
+pub fn finish_push(node: Node, usage: Usage) {
+    finish_release(node, Ok(Ok(usage)));
 }
 
 /// The rest of a release that left the warm path after its reset.

@@ -1,0 +1,156 @@
+//! The pools' counters, for each version of the `metrics` crate that has a feature.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use crate::engine::policy::stats::Stats;
+use crate::registry;
+
+/// Each version has a recorder of its own, which sees nothing that is published through another.
+macro_rules! version {
+    ($version:ident, $feature:literal) => {
+        #[doc = concat!("The pools' counters, for the [`metrics`](::", stringify!($version), ") crate. Needs the `", $feature, "` feature.")]
+        #[cfg(feature = $feature)]
+        pub mod $version {
+            use ::$version::{Label, Unit, counter, describe_counter, describe_gauge, gauge};
+
+            use super::{COUNTERS, GAUGES, History};
+
+            /// Hands the [`Stats`](crate::Stats) of every [listed](crate::registry) pool to the current recorder.
+            ///
+            /// Call it on a timer, or before each scrape: pools do no work for it in between. Calls that overlap may set a gauge out
+            /// of order. A counter grows by what is new since the last call, so install the recorder first.
+            /// Each metric has the label `pool`, with the pool's name.
+            ///
+            /// | Kind | Names |
+            /// |---|---|
+            /// | gauges | `object_pool_idle`, `object_pool_idle_bytes`, `object_pool_in_use`, `object_pool_peak` |
+            /// | counters | `object_pool_acquired_total`, and likewise for `released`, `created`, `destroyed`, `attached`, `detached`, `misses`, `expired`, `rejected` and `trimmed` |
+            ///
+            /// Pools that share a name are added up. When a pool of your own is dropped, it leaves the gauges, while the counters
+            /// keep what it has published and go on from there. They may then miss what was done under that name between the two
+            /// calls around the drop.
+            ///
+            /// ```
+            /// use std::{thread, time::Duration};
+            ///
+            /// // After installing a recorder:
+            /// thread::spawn(|| {
+            ///     loop {
+            #[doc = concat!("        pool_core::", stringify!($version), "::publish();")]
+            ///         thread::sleep(Duration::from_secs(10));
+            ///     }
+            /// });
+            /// ```
+            pub fn publish() {
+                static HISTORY: History = History::new();
+
+                for figure in &GAUGES {
+                    describe_gauge!(figure.name, Unit::from_string(figure.unit).unwrap_or(Unit::Count), figure.description);
+                }
+                for figure in &COUNTERS {
+                    describe_counter!(figure.name, Unit::Count, figure.description);
+                }
+                for (name, reading) in HISTORY.advance() {
+                    let labels = [Label::new("pool", name)];
+                    for (figure, value) in GAUGES.iter().zip(reading.gauges) {
+                        gauge!(figure.name, labels.iter()).set(value as f64);
+                    }
+                    // Not `absolute`, which some exporters ignore.
+                    for (figure, value) in COUNTERS.iter().zip(reading.counters) {
+                        counter!(figure.name, labels.iter()).increment(value);
+                    }
+                }
+            }
+        }
+    };
+}
+
+version!(metrics_0_24, "metrics-0_24");
+version!(metrics_0_25, "metrics-0_25");
+
+/// The figures of each name that was listed at the last call.
+struct History(Mutex<BTreeMap<String, Reading>>);
+
+impl History {
+    const fn new() -> Self {
+        Self(Mutex::new(BTreeMap::new()))
+    }
+
+    /// The gauges, and the growth of the counters, for each name that is listed now or was at the last call.
+    fn advance(&self) -> BTreeMap<String, Reading> {
+        // The handles outlive the lock, as dropping one may destroy objects.
+        let pools = registry::pools();
+        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut now = BTreeMap::<String, Reading>::new();
+        for pool in &pools {
+            now.entry(pool.name().to_owned())
+                .or_default()
+                .add(&pool.stats());
+        }
+        let mut news = now.clone();
+        for (name, before) in std::mem::replace(&mut *last, now) {
+            let counters = &mut news.entry(name).or_default().counters;
+            // The sum falls when one of the name's pools is dropped.
+            (counters.iter_mut().zip(before.counters))
+                .for_each(|(it, before)| *it = it.saturating_sub(before));
+        }
+        news
+    }
+}
+
+/// The figures of the pools of one name.
+#[derive(Clone, Copy, Default)]
+struct Reading {
+    gauges: [u64; GAUGES.len()],
+    counters: [u64; COUNTERS.len()],
+}
+
+impl Reading {
+    fn add(&mut self, stats: &Stats) {
+        let sums = self.gauges.iter_mut().chain(&mut self.counters);
+        for (sum, figure) in sums.zip(GAUGES.iter().chain(&COUNTERS)) {
+            *sum += (figure.read)(stats);
+        }
+    }
+}
+
+struct Figure {
+    name: &'static str,
+    unit: &'static str,
+    description: &'static str,
+    read: fn(&Stats) -> u64,
+}
+
+macro_rules! figures {
+    ($suffix:literal; $($field:ident in $unit:literal: $description:literal,)*) => {
+        [$(Figure {
+            name: concat!("object_pool_", stringify!($field), $suffix),
+            unit: $unit,
+            description: $description,
+            read: |stats| stats.$field,
+        }),*]
+    };
+}
+
+const GAUGES: [Figure; 4] = figures! {
+    "";
+    idle in "count": "Objects that wait in the pool",
+    in_use in "count": "Objects held by guards",
+    peak in "count": "The most objects alive at once",
+    idle_bytes in "bytes": "The memory of the objects that wait in the pool",
+};
+
+const COUNTERS: [Figure; 10] = figures! {
+    "_total";
+    acquired in "count": "Objects handed out",
+    released in "count": "Objects given back",
+    created in "count": "Objects made by the factory",
+    destroyed in "count": "Objects dropped by the pool",
+    attached in "count": "Values adopted by the pool",
+    detached in "count": "Values taken out of the pool for good",
+    misses in "count": "Acquires that had to create an object",
+    expired in "count": "Objects destroyed for being idle too long",
+    rejected in "count": "Objects that a limit, keep_if or validate refused",
+    trimmed in "count": "Objects that auto_trim replaced for being too large",
+};
