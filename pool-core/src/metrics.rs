@@ -1,6 +1,7 @@
 //! The pools' counters, for each version of the `metrics` crate that has a feature.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use crate::engine::policy::stats::Stats;
@@ -18,8 +19,7 @@ macro_rules! version {
 
             /// Hands the [`Stats`](crate::Stats) of every [listed](crate::registry) pool to the current recorder.
             ///
-            /// Call it on a timer, or before each scrape: pools do no work for it in between. Calls that overlap may set a gauge out
-            /// of order. A counter grows by what is new since the last call, so install the recorder first.
+            /// Call it on a timer, or before each scrape: pools do no work for it in between. Calls that overlap take turns.
             /// Each metric has the label `pool`, with the pool's name.
             ///
             /// | Kind | Names |
@@ -29,7 +29,7 @@ macro_rules! version {
             ///
             /// Pools that share a name are added up. When a pool of your own is dropped, it leaves the gauges, while the counters
             /// keep what it has published and go on from there. They may then miss what was done under that name between the two
-            /// calls around the drop.
+            /// calls around the drop. Like a recorder, this remembers every name that it has seen.
             ///
             /// ```
             /// use std::{thread, time::Duration};
@@ -51,16 +51,18 @@ macro_rules! version {
                 for figure in &COUNTERS {
                     describe_counter!(figure.name, Unit::Count, figure.description);
                 }
-                for (name, reading) in HISTORY.advance() {
-                    let labels = [Label::new("pool", name)];
-                    for (figure, value) in GAUGES.iter().zip(reading.gauges) {
+                HISTORY.advance(|name, gauges, growth| {
+                    let labels = [Label::new("pool", name.to_owned())];
+                    for (figure, value) in GAUGES.iter().zip(gauges) {
                         gauge!(figure.name, labels.iter()).set(value as f64);
                     }
-                    // Not `absolute`, which some exporters ignore.
-                    for (figure, value) in COUNTERS.iter().zip(reading.counters) {
-                        counter!(figure.name, labels.iter()).increment(value);
+                    for (figure, range) in COUNTERS.iter().zip(growth) {
+                        let counter = counter!(figure.name, labels.iter());
+                        // The first brings a new recorder up to date. Some exporters ignore it, and take only the second.
+                        counter.absolute(range.start);
+                        counter.increment(range.end - range.start);
                     }
-                }
+                });
             }
         }
     };
@@ -69,33 +71,45 @@ macro_rules! version {
 version!(metrics_0_24, "metrics-0_24");
 version!(metrics_0_25, "metrics-0_25");
 
-/// The figures of each name that was listed at the last call.
-struct History(Mutex<BTreeMap<String, Reading>>);
+/// Every name that has been listed.
+struct History(Mutex<BTreeMap<String, Series>>);
+
+/// The past of one name. A counter must never fall, though the sum over the listed pools does when one is dropped.
+#[derive(Default)]
+struct Series {
+    /// `None` if no pool had the name at the last call.
+    last: Option<Reading>,
+    totals: [u64; COUNTERS.len()],
+}
 
 impl History {
     const fn new() -> Self {
         Self(Mutex::new(BTreeMap::new()))
     }
 
-    /// The gauges, and the growth of the counters, for each name that is listed now or was at the last call.
-    fn advance(&self) -> BTreeMap<String, Reading> {
+    /// Publishes the gauges, and each counter's last and present total, for each name that is listed now or was then.
+    fn advance(&self, publish: impl Fn(&str, [u64; GAUGES.len()], [Range<u64>; COUNTERS.len()])) {
         // The handles outlive the lock, as dropping one may destroy objects.
         let pools = registry::pools();
-        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut now = BTreeMap::<String, Reading>::new();
+        let mut history = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut listed = BTreeMap::<&str, Reading>::new();
         for pool in &pools {
-            now.entry(pool.name().to_owned())
-                .or_default()
-                .add(&pool.stats());
+            listed.entry(pool.name()).or_default().add(&pool.stats());
+            history.entry(pool.name().to_owned()).or_default();
         }
-        let mut news = now.clone();
-        for (name, before) in std::mem::replace(&mut *last, now) {
-            let counters = &mut news.entry(name).or_default().counters;
-            // The sum falls when one of the name's pools is dropped.
-            (counters.iter_mut().zip(before.counters))
-                .for_each(|(it, before)| *it = it.saturating_sub(before));
+        for (name, series) in &mut *history {
+            let now = listed.get(&**name).copied();
+            let before = std::mem::replace(&mut series.last, now);
+            if before.or(now).is_some() {
+                let (before, now) = (before.unwrap_or_default(), now.unwrap_or_default());
+                let grow = |at: usize| {
+                    let last = series.totals[at];
+                    series.totals[at] += now.counters[at].saturating_sub(before.counters[at]);
+                    last..series.totals[at]
+                };
+                publish(name, now.gauges, std::array::from_fn(grow));
+            }
         }
-        news
     }
 }
 

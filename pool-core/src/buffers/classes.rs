@@ -120,7 +120,7 @@ impl<T: Send + 'static> Group<Classes<T>> {
             self.kind.pools[index(room - 1)]
                 .get()?
                 .handle
-                .acquire_or(Otherwise::Pass)
+                .acquire_or(Otherwise::Fail)
         };
         Some(
             match std::iter::successors(Some(room), larger).find_map(take_idle) {

@@ -1,4 +1,4 @@
-//! The machinery behind a pool, and the only place, besides the guards, with `unsafe` code.
+//! The machinery behind a pool, and the only place, besides the guards and `FixedPool`, with `unsafe` code.
 //!
 //! Each layer uses only those after it: [`typed`], [`central`], [`local`], [`cache`], [`policy`], [`node`], [`sys`].
 

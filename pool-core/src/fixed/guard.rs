@@ -38,7 +38,7 @@ unsafe impl<T: Sync> Sync for FixedGuard<'_, T> {}
 impl<'a, T> FixedGuard<'a, T> {
     /// # Safety
     ///
-    /// The slot is the pool's, and has an object. The caller has its index, and gives that to the guard.
+    /// The pool is a `FixedPool`. The slot is its own, and has an object. The caller has its index, and gives that to the guard.
     #[inline(always)]
     pub(super) unsafe fn new(pool: &'a dyn Lender<T>, slot: &'a Slot<T>) -> Self {
         Self { slot, pool }

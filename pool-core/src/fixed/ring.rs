@@ -11,9 +11,10 @@
 //!
 //! An operation is one compare-and-swap, on the cell at its front. So one that is interrupted has either happened or not,
 //! and holds nobody up. That swap alone moves an index in or out, so no index is ever doubled or lost, even if a count
-//! wraps. The counts only keep the order.
+//! wraps. Progress does rest on the counts: it needs that no operation is suspended while a quarter of `usize::MAX` others
+//! happen.
 
-use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 
 use super::AtomicUsize;
 
@@ -40,8 +41,8 @@ impl<const N: usize, const STARTS_FULL: bool> Ring<N, STARTS_FULL> {
     pub const fn new() -> Self {
         const {
             assert!(
-                N <= usize::MAX >> 4,
-                "the capacity is too large for this target"
+                usize::BITS >= 32 && N <= usize::MAX >> 4,
+                "a `FixedPool` needs 32-bit words, with four bits to spare beside its capacity"
             )
         };
         Self {
@@ -57,7 +58,7 @@ impl<const N: usize, const STARTS_FULL: bool> Ring<N, STARTS_FULL> {
         let mut front = self.takes.0.load(Acquire);
         loop {
             let (at, turn) = (front & Self::INDEX, front & !Self::INDEX | Self::FULL);
-            let cell = self.cells.get(at)?.load(Acquire);
+            let cell = self.cells.get(at)?.load(SeqCst);
             if cell == turn.wrapping_sub(Self::TURN) {
                 return None;
             }
@@ -103,7 +104,7 @@ impl<const N: usize, const STARTS_FULL: bool> Ring<N, STARTS_FULL> {
             (expected | Self::INDEX).wrapping_add(1) | content,
         );
         let has_swapped = self.cells[at]
-            .compare_exchange(expected, next, AcqRel, Relaxed)
+            .compare_exchange(expected, next, SeqCst, Relaxed)
             .is_ok();
         if has_swapped {
             hint.0.store(

@@ -105,7 +105,7 @@ impl<K: Kind> ErasedPool for Group<K> {
         for member in roster.members.values() {
             member.handle.set_limits(&|own| {
                 *own = Options {
-                    stocked: own.stocked,
+                    prewarmed: own.prewarmed,
                     ..roster.member_limits()
                 }
             });

@@ -22,7 +22,8 @@ use crate::engine::typed::lease::RawLease;
 /// ```
 #[must_use = "dropping the guard releases the object at once"]
 pub struct MappedPooled<U: ?Sized> {
-    /// Borrowed exclusively from the leased object, which does not move and is reached in no other way.
+    /// An exclusive borrow, as a rule from the leased object, which is `'static`, does not move and is reached in no other
+    /// way. It is valid while the lease is held and the lifetimes in `U` last. Dropping the guard does not touch it.
     view: NonNull<U>,
     /// Of a type that is `Send`.
     pub(super) lease: RawLease,
@@ -139,7 +140,7 @@ impl<U: ?Sized> Deref for MappedPooled<U> {
 
     #[inline]
     fn deref(&self) -> &U {
-        // SAFETY: the view is valid while the lease is held.
+        // SAFETY: the view is valid, as the lease is held and a borrow of the guard outlives no lifetime in `U`.
         unsafe { self.view.as_ref() }
     }
 }
@@ -147,7 +148,7 @@ impl<U: ?Sized> Deref for MappedPooled<U> {
 impl<U: ?Sized> DerefMut for MappedPooled<U> {
     #[inline]
     fn deref_mut(&mut self) -> &mut U {
-        // SAFETY: the view is valid and exclusive while the lease is held, and the guard is borrowed exclusively.
+        // SAFETY: as in `deref`, and the guard is borrowed exclusively.
         unsafe { self.view.as_mut() }
     }
 }

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use crate::engine::policy::options::Options;
+use crate::engine::policy::options::{Options, Trimming};
 
 /// A snapshot of a pool's limits, from [`Pool::limits`](crate::Pool::limits). `None` means that there is no such limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -34,7 +34,7 @@ impl Limits {
             max_object_bytes: options.max_object_bytes,
             idle_timeout: options.timeout(),
             max_expired_per_tick: options.max_expired_per_tick,
-            auto_trim: options.trimming() != Some(false),
+            auto_trim: options.trimming() != Trimming::Off,
         }
     }
 }

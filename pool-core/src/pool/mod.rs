@@ -111,7 +111,7 @@ impl<T: 'static> Pool<T> {
     #[cfg_attr(feature = "track", track_caller)]
     pub fn acquire_idle(&self) -> Option<Pooled<T>> {
         let origin = Origin::caller();
-        let lease = self.handle.acquire_or(Otherwise::Fail);
+        let lease = self.handle.acquire_or(Otherwise::StealOrFail);
         lease.map(|lease| origin.guard(lease))
     }
 
@@ -190,7 +190,7 @@ impl<T: 'static> Pool<T> {
     #[doc(alias = "Add")]
     pub fn add(&self, count: usize) -> usize {
         self.handle
-            .set_limits(&|it| it.stocked = it.stocked.saturating_add(count));
+            .set_limits(&|it| it.prewarmed = it.prewarmed.saturating_add(count));
         self.handle.add(count)
     }
 
@@ -203,7 +203,7 @@ impl<T: 'static> Pool<T> {
     /// ```
     pub fn prewarm(&self, idle: usize) -> usize {
         self.handle
-            .set_limits(&|it| it.stocked = it.stocked.max(idle));
+            .set_limits(&|it| it.prewarmed = it.prewarmed.max(idle));
         self.handle
             .add(idle.saturating_sub(self.stats().idle as usize))
     }

@@ -27,7 +27,7 @@ pub enum Mark {
 pub struct Depot {
     /// The pool of all the objects.
     pub(super) pool: PoolId,
-    /// The oldest first.
+    /// Roughly the oldest first.
     idle: VecDeque<Idle>,
     bytes: u64,
     /// By [`Mark`].
@@ -72,7 +72,7 @@ impl Depot {
         self.marks[mark as usize] = 0;
     }
 
-    /// Makes room for the `most` objects that could be idle now, so that a warm release never allocates.
+    /// Makes room for the `most` objects that could be idle now, so that releases in a steady pool never allocate.
     pub fn reserve(&mut self, most: usize) {
         let capacity = self.idle.capacity();
         if most > capacity {

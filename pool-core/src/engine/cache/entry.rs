@@ -122,7 +122,7 @@ impl CacheEntry {
         let [room, largest] =
             [self.quota.bytes, largest as u64].map(|it| it.min(LARGEST_CACHE.bytes) as u32);
         // SAFETY: the cache is frozen, so the slots `1..=len` own their nodes. This type changes the array and reads its
-        // nodes only while frozen. If it is dropped before that, `new`'s contract leaves nothing to pop or to push.
+        // nodes only while frozen. If it is dropped before that, then by `new`'s contract no node exists.
         unsafe { own.open(&self.slots[..=self.quota.objects], self.len, room, largest) };
         self.is_frozen = false;
     }

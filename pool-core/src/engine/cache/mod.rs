@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | [`Cache`](stack::Cache) | the owning thread alone | push and pop, with no lock |
 //! | [`Stock`](stock::Stock) | the holder of the pool's lock | use the depot; read the caches; steal from them |
-//! | [`CacheMut`](visit::CacheMut) | the owner, under that lock | move objects between its cache and the depot |
+//! | [`CacheMut`](visit::CacheMut) | the owner or a thief, under that lock | move objects between one cache and the depot |
 //!
 //! A node enters only through a call that checks its pool. So every node that comes out is of the pool that was asked.
 

@@ -54,7 +54,7 @@ pub(super) struct Shared {
     ceiling: AtomicUsize,
     /// Only the owner writes it, and `events`.
     pushes: AtomicU64,
-    /// The gates were closed on objects, so an acquire must look for those under the lock before it creates one.
+    /// The gates were closed. Objects may remain, so an acquire must look under the lock before it creates one.
     pub needs_visit: AtomicBool,
     /// A thief could not reach the cache, because the system has begun to refuse the barrier.
     pub is_unreachable: AtomicBool,
@@ -71,11 +71,11 @@ pub(super) struct Shared {
 #[repr(C, align(32))]
 pub struct Cache {
     /// The most bytes that all the cache's objects may have.
-    room: OwnerCell<u32>,
-    /// An object with no more heap needs no look from the trimmer, and passes `max_object_bytes`.
+    byte_quota: OwnerCell<u32>,
+    /// An object with at most this much heap needs no look from the trimmer, and passes `max_object_bytes`.
     small: OwnerCell<u32>,
     /// Once it has made this many pushes, the owner takes the slow path to do its share of decay.
-    pub chores_at: OwnerCell<u64>,
+    pub next_decay_check: OwnerCell<u64>,
     pub(super) shared: Shared,
     /// The most heap that `max_object_bytes` allows.
     largest: OwnerCell<u32>,
@@ -98,10 +98,10 @@ impl Cache {
             exit_hook: Mutex::new(Some(exit_hook)),
         };
         Self {
-            room: OwnerCell::new(0),
+            byte_quota: OwnerCell::new(0),
             largest: OwnerCell::new(0),
             small: OwnerCell::new(0),
-            chores_at: OwnerCell::new(0),
+            next_decay_check: OwnerCell::new(0),
             shared,
             trimmer: Trimmer::default(),
         }
@@ -152,7 +152,7 @@ impl Cache {
     /// Whether the release of an object with this much heap has nothing to do but a push.
     #[inline(always)]
     pub fn is_routine(&self, heap: usize) -> bool {
-        heap <= self.small.get() as usize && self.pushes() < self.chores_at.get()
+        heap <= self.small.get() as usize && self.pushes() < self.next_decay_check.get()
     }
 
     /// Pushes an object that is not small, if the trimmer plainly lets it keep its room.
@@ -187,7 +187,7 @@ impl Cache {
             // The top is below the ceiling, which is a slot.
             let (below, slot) = unsafe { (&*top, &*top.add(1)) };
             let total = below.total.load(Relaxed) + bytes;
-            if total <= self.room.get() as usize {
+            if total <= self.byte_quota.get() as usize {
                 slot.node.set(node.as_ptr());
                 slot.total.store(total, Relaxed);
                 shared.top.store(top.wrapping_add(1), Release);
@@ -246,8 +246,9 @@ impl Cache {
     ///
     /// # Safety
     ///
-    /// The caller holds the pool's lock. The slots `1..=len` own nodes of the cache's pool. Until the gates are closed again and the owner has been seen
-    /// not to be busy, the array stays allocated, and nobody else writes it or reads a `node` in it.
+    /// The caller holds the pool's lock. The slots `1..=len` own nodes of the cache's pool. The array stays allocated, and
+    /// nobody else writes it or reads a `node` in it, until no node of the pool exists or the cache is frozen: its gates
+    /// are closed, then comes a barrier or a pair of fences, and then the owner is seen not to be busy.
     pub(super) unsafe fn open(&self, slots: &[Slot], len: usize, room: u32, largest: u32) {
         assert!(len < slots.len());
         let slot = |at: usize| slots.as_ptr().wrapping_add(at).cast_mut();
@@ -256,7 +257,7 @@ impl Cache {
             // From now on a thief needs no barrier for this cache.
             shared.pool.fetch_or(FENCED, Relaxed);
         }
-        self.room.set(room);
+        self.byte_quota.set(room);
         self.largest.set(largest);
         self.set_small(self.small.get() as usize);
         shared.top.store(slot(len), Relaxed);

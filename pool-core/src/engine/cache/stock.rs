@@ -14,6 +14,7 @@ use crate::engine::policy::stats::{Event, Stats};
 use crate::engine::sys::barrier;
 
 pub struct Stock {
+    /// The depot is public and so could be exchanged. This tells if it was.
     pool: PoolId,
     pub depot: Depot,
     /// Each is at its cache's `position`.
@@ -112,7 +113,7 @@ impl Stock {
         // layer checks the pool of each node that it is given, and moves nodes only within one stock.
         let entry = unsafe { CacheEntry::new(Arc::clone(&cache)) };
         entry.shared().position.store(self.caches(), Relaxed);
-        // A pool of one thread should not pay for four.
+        // A `Vec` would start with room for four, and many pools have one thread.
         self.entries.reserve_exact(usize::from(self.caches() == 0));
         self.entries.push(entry);
         cache
@@ -164,7 +165,7 @@ impl Stock {
         assert!(entry.freeze_if_own(own), "the cache is of another pool");
         let misses = entry.shared().events(Event::Missed);
         let new_misses = misses - std::mem::replace(&mut entry.misses_seen, misses);
-        // What other threads have released is not coming back to this one.
+        // The thread can get back only the objects that neither the depot nor another quota covers.
         let elsewhere = self.depot.len() + self.quotas.objects - entry.quota.objects;
         let most = self.live.saturating_sub(elsewhere).max(FEW.min(self.live));
         entry.demand = entry.demand.saturating_add(new_misses as usize).min(most);

@@ -10,7 +10,7 @@ use crate::engine::sys::unwind::Panics;
 
 pub enum Admitted {
     Idle(Node),
-    /// Under `max_live` a slot is taken, which the new object keeps until [`Central::free_slot`].
+    /// Under `max_live` a permit is taken, which the new object keeps until [`Central::free_permit`].
     Create,
 }
 
@@ -53,10 +53,10 @@ impl Central {
         }
     }
 
-    /// Frees the slot of an object that has been dropped, has been detached, or was never made.
+    /// Frees the permit of an object that has been dropped, has been detached, or was never made.
     #[inline]
-    pub fn free_slot(&self, panics: &mut Panics) {
-        self.change_semaphore(panics, |semaphore| semaphore.slots_taken -= 1);
+    pub fn free_permit(&self, panics: &mut Panics) {
+        self.change_semaphore(panics, |semaphore| semaphore.permits_taken -= 1);
     }
 
     /// Takes a waiter out of the queue. If it had been woken, the next one is woken in its place.
@@ -77,12 +77,12 @@ impl Central {
         }
     }
 
-    /// Counts a value that was made elsewhere, and gives it a slot.
-    pub fn count_attached(&self, node: &Node, is_from_user: bool) {
+    /// Counts a value that was made elsewhere, and gives it a permit.
+    pub fn count_attached(&self, node: &Node, counts_as_prewarmed: bool) {
         let mut state = self.lock();
         state.counters.attached += 1;
-        state.limits.stocked =
-            (state.limits.stocked + usize::from(is_from_user)).min(state.stock.live);
+        state.limits.prewarmed =
+            (state.limits.prewarmed + usize::from(counts_as_prewarmed)).min(state.stock.live);
         if let Some(semaphore) = &mut state.semaphore {
             semaphore.attach(node.id());
         }
@@ -149,7 +149,7 @@ impl State {
         if let Some(node) = self.take_from_anywhere() {
             return Some(Admitted::Idle(node));
         }
-        self.semaphore.as_mut()?.slots_taken += 1;
+        self.semaphore.as_mut()?.permits_taken += 1;
         Some(Admitted::Create)
     }
 }

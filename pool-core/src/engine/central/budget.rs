@@ -1,8 +1,8 @@
 //! One bound on the idle objects of several pools: the sizes of a buffer pool, the keys of a keyed pool, or the registry.
 //!
 //! Each pool is charged for its depot and for its caches' quotas. When a release finds no room, the budget first takes
-//! back all quotas, and then evicts from the pool that was used longest ago. It keeps a list for each of the two steps,
-//! so it never visits a pool that has nothing to give.
+//! back all quotas. It then evicts from the other pools, starting with the one that was used longest ago: at once, or at
+//! the next tick. It keeps a list for each of the two steps, so it seldom visits a pool that has nothing to give.
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
@@ -69,7 +69,7 @@ pub(super) struct Account {
     pub member: Box<dyn Member>,
     pub last_use: Arc<LastUse>,
     pub is_in_with_quotas: AtomicBool,
-    /// The first half of its key in `by_last_use`, or zero if it is not there.
+    /// The first half of its rank in `by_last_use`, or zero if it is not there.
     pub queued_at: AtomicU64,
 }
 
@@ -84,17 +84,17 @@ pub struct Budget {
 }
 
 /// A pool's last use, and its account's number.
-type Key = (u64, u64);
+type Rank = (u64, u64);
 
 #[derive(Default)]
 pub(super) struct Accounts {
     pub bound: Amount,
-    /// It is above the bound only after that was lowered, or a pool joined with idle objects.
+    /// It is above the bound only after that was lowered, a pool joined with idle objects, or a key's pool got another cache.
     pub charged: Charge,
     /// Every pool whose caches have quotas, and some that no longer have.
     pub with_quotas: BTreeMap<u64, Arc<Account>>,
-    /// Every pool with a charge, and some that no longer have one. A key may be out of date, but never too late.
-    pub by_last_use: BTreeMap<Key, Arc<Account>>,
+    /// Every pool with a charge, and some that no longer have one. A rank may be older than the true last use.
+    pub by_last_use: BTreeMap<Rank, Arc<Account>>,
     /// The bytes that were refused since the last tick, and those that the last tick found no room for.
     refused: u64,
     unmet: u64,
@@ -118,8 +118,8 @@ impl Accounts {
     }
 
     pub fn dequeue(&mut self, account: &Account) {
-        let key = (account.queued_at.swap(0, Relaxed), account.number);
-        self.by_last_use.remove(&key);
+        let rank = (account.queued_at.swap(0, Relaxed), account.number);
+        self.by_last_use.remove(&rank);
     }
 
     pub fn enqueue(&mut self, account: Arc<Account>) {
@@ -129,17 +129,17 @@ impl Accounts {
     }
 
     /// If there is no `room`, the pool that was used longest ago among those after `cursor`, which then moves past it.
-    fn next_victim(&mut self, room: Charge, cursor: &mut Bound<Key>) -> Option<Arc<Account>> {
-        // Other threads may go on using every pool, so only this many keys are brought up to date.
+    fn next_victim(&mut self, room: Charge, cursor: &mut Bound<Rank>) -> Option<Arc<Account>> {
+        // Other threads may go on using every pool, so only this many ranks are brought up to date.
         let mut corrections = self.by_last_use.len();
         while !self.has_room(room) {
-            let (&key, account) = self.by_last_use.range((*cursor, Bound::Unbounded)).next()?;
-            if account.last_use.get() <= key.0 || corrections == 0 {
-                *cursor = Bound::Excluded(key);
+            let (&rank, account) = self.by_last_use.range((*cursor, Bound::Unbounded)).next()?;
+            if account.last_use.get() <= rank.0 || corrections == 0 {
+                *cursor = Bound::Excluded(rank);
                 return Some(Arc::clone(account));
             }
             corrections -= 1;
-            let account = self.by_last_use.remove(&key)?;
+            let account = self.by_last_use.remove(&rank)?;
             self.enqueue(account);
         }
         None
@@ -237,7 +237,7 @@ impl Budget {
         &self,
         room: Charge,
         victims: Victims,
-        spared: Option<PoolId>,
+        asker: Option<PoolId>,
         panics: &mut Panics,
     ) -> usize {
         let (mut cursor, mut destroyed) = (Bound::Unbounded, 0);
@@ -245,7 +245,7 @@ impl Budget {
         let most_visits = self.accounts.lock().by_last_use.len();
         let next = || self.accounts.lock().next_victim(room, &mut cursor);
         for victim in std::iter::from_fn(next).take(most_visits) {
-            if Some(victim.member.id()) != spared {
+            if Some(victim.member.id()) != asker {
                 destroyed += victim.member.shed(self, room, victims, panics);
             }
         }

@@ -27,7 +27,7 @@ impl Central {
         if state.stock.depot.len() < count && state.stock.has_cached() {
             state.steal(None);
         }
-        state.limits.stocked = state.limits.stocked.saturating_sub(count);
+        state.limits.prewarmed = state.limits.prewarmed.saturating_sub(count);
         state.evict_while(|_, evicted| evicted < count)
     }
 
@@ -67,7 +67,7 @@ impl Central {
             Victims::Unused => {
                 let unused = state.stock.depot.count(Mark::Unused);
                 unused
-                    .min(state.above_min_idle())
+                    .min(state.expirable())
                     .min(state.limits.most_in_one_tick())
             }
             Victims::Any => {
@@ -105,7 +105,7 @@ impl Central {
 
     /// For an object that leaves the pool without being idle, before its address can be used again.
     #[inline]
-    pub fn forget(&self, node: &Node) {
+    pub fn remove_from_extras(&self, node: &Node) {
         if self.has_max_live {
             (self.lock().semaphore.as_mut()).map(|it| it.extras.remove(&node.id()));
         }

@@ -19,19 +19,24 @@ impl Central {
         let mut state = self.lock();
         state.limits.is_ticked = true;
         state.clock.counted_until = None;
+        state.stock.depot.advance(Mark::SinceTick, Mark::Unused);
         self.expire(&mut state, elapsed, most, u64::MAX)
     }
 
     /// Ticks with the real time since the last call.
     pub fn reap(&self, most: usize) -> Evicted {
-        self.expire_by_clock(&mut self.lock(), most, u64::MAX)
+        let mut state = self.lock();
+        state.stock.depot.advance(Mark::SinceTick, Mark::Unused);
+        self.expire_by_clock(&mut state, most, u64::MAX)
     }
 
-    /// A piece of the same, for a pool that decays. `None` if that has ended.
+    /// A [`reap`](Self::reap) that destroys only a small piece. `None` once the pool no longer needs to decay.
     pub fn decay(&self) -> Option<Evicted> {
         let mut state = self.lock();
         state.is_decaying = self.needs_decay(&state);
         let decays = state.is_decaying;
+        // A pool that has next to nothing idle gives its share back to its group.
+        (!decays).then(|| self.spared_bytes(&mut state, 0));
         decays.then(|| self.expire_by_clock(&mut state, PIECE_OBJECTS, PIECE_BYTES))
     }
 
@@ -48,7 +53,7 @@ impl Central {
             limits.idle_timeout.is_none() && self.group.is_none() && idle.bytes <= SPARED_BYTES;
         let goes_by_clock =
             limits.is_plain && !limits.is_ticked && limits.idle_timeout != Some(Duration::MAX);
-        goes_by_clock && !is_spared && idle.objects > limits.spared()
+        goes_by_clock && !is_spared && idle.objects > limits.spared_objects()
     }
 
     fn expire_by_clock(&self, state: &mut State, most: usize, bytes: u64) -> Evicted {
@@ -84,18 +89,15 @@ impl Central {
         most: usize,
         most_bytes: u64,
     ) -> Evicted {
-        if most_bytes == u64::MAX {
-            state.stock.depot.advance(Mark::SinceTick, Mark::Unused);
-        }
         let has_period_ended = state.clock.advance(elapsed, state.limits.timeout());
         if !has_period_ended && state.stock.depot.count(Mark::Expired) == 0 {
             return Evicted::default();
         }
-        let (above_min_idle, idle_bytes) = (state.above_min_idle(), state.stock.idle().bytes);
+        let (expirable, idle_bytes) = (state.expirable(), state.stock.idle().bytes);
         let spared_bytes = self.spared_bytes(state, idle_bytes);
         let is_above = |bytes: u64| bytes > spared_bytes || spared_bytes == 0;
         if has_period_ended && is_above(idle_bytes) {
-            let needs_more = above_min_idle > state.stock.depot.count(Mark::Old);
+            let needs_more = expirable > state.stock.depot.count(Mark::Old);
             (needs_more && state.stock.has_old_in_caches()).then(|| state.steal(None));
             state.stock.depot.advance(Mark::Old, Mark::Expired);
             state.stock.mark_caches_old();
@@ -107,9 +109,7 @@ impl Central {
         let freed = |state: &State| before - state.stock.depot.held().bytes;
         let is_due = |state: &State, evicted| {
             let has_expired = state.stock.depot.count(Mark::Expired) > 0;
-            has_expired
-                && evicted < above_min_idle
-                && is_above(idle_bytes.saturating_sub(freed(state)))
+            has_expired && evicted < expirable && is_above(idle_bytes.saturating_sub(freed(state)))
         };
         let evicted = state
             .evict_while(|it, count| is_due(it, count) && count < most && freed(it) < most_bytes);

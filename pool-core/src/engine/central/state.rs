@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::membership::{KeyTerms, Memberships};
 use super::population::Population;
@@ -11,7 +11,7 @@ use crate::engine::cache::stock::{ClosedGates, Stock};
 use crate::engine::local::{favourites::LocalCache, table};
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::clock::Clock;
-use crate::engine::policy::options::Options;
+use crate::engine::policy::options::{Options, Trimming};
 use crate::engine::policy::quota::{PAUSE, Sizing};
 use crate::engine::policy::semaphore::Semaphore;
 use crate::engine::policy::stats::{Event, Stats};
@@ -24,16 +24,15 @@ pub struct Central {
     pub has_max_live: bool,
     /// `size_of::<T>()`.
     pub object_size: usize,
-    /// Counts the objects of all pools in the group that this one is in.
+    /// Counts the objects of the group that this pool is in: the pools of one `KeyedPool` or `BufferPool`.
     pub group: Option<Arc<Population>>,
 
     // Each unlock updates these, so that creating, trimming or refusing an object needs no lock.
     pub(super) is_depot_empty: AtomicBool,
     /// An object of this many bytes or more cannot be kept, whatever the caches hold.
     pub(super) too_many_bytes: AtomicU64,
-    pub trims: AtomicBool,
-    /// Trimming destroys the whole object.
-    pub replaces: AtomicBool,
+    /// A [`Trimming`]. A late value is harmless, so loom need not model it.
+    trimming: AtomicU8,
 }
 
 pub(super) struct State {
@@ -86,11 +85,11 @@ impl Drop for Locked<'_> {
         let room = state.idle_bound().checked_sub(in_depot + Amount::new(1, 0));
         let largest = Amount::bytes_of(central.object_size, state.limits.most_heap());
         let too_many = room.map_or(0, |room| room.bytes.min(largest) + 1);
-        let trimming = state.limits.trimming();
         central.too_many_bytes.store(too_many, Relaxed);
         central.is_depot_empty.store(in_depot.objects == 0, Relaxed);
-        central.trims.store(trimming != Some(false), Relaxed);
-        central.replaces.store(trimming == Some(true), Relaxed);
+        central
+            .trimming
+            .store(state.limits.trimming() as u8, Relaxed);
     }
 }
 
@@ -125,8 +124,7 @@ impl Central {
             group,
             is_depot_empty: AtomicBool::new(true),
             too_many_bytes: AtomicU64::new(u64::MAX),
-            trims: AtomicBool::new(limits.trimming() != Some(false)),
-            replaces: AtomicBool::new(limits.trimming() == Some(true)),
+            trimming: AtomicU8::new(limits.trimming() as u8),
         }
     }
 
@@ -136,7 +134,7 @@ impl Central {
         Locked(state, self)
     }
 
-    /// Wakes as many waiters as there are objects and slots, each with the lock released.
+    /// Wakes as many waiters as there are objects and permits, each with the lock released.
     pub(super) fn unlock_and_wake<'a>(&'a self, mut state: Locked<'a>, panics: &mut Panics) {
         loop {
             let idle = state.stock.depot.len();
@@ -148,6 +146,10 @@ impl Central {
             panics.catch(|| waiter.wake());
             state = self.lock();
         }
+    }
+
+    pub fn trims_by(&self, trimming: Trimming) -> bool {
+        self.trimming.load(Relaxed) == trimming as u8
     }
 
     pub fn limits(&self) -> Options {
@@ -188,9 +190,9 @@ impl State {
         table::find(self.stock.pool())
     }
 
-    pub fn above_min_idle(&self) -> usize {
+    pub fn expirable(&self) -> usize {
         let idle = self.stock.idle().objects;
-        idle.saturating_sub(self.limits.spared())
+        idle.saturating_sub(self.limits.spared_objects())
     }
 
     pub fn idle_bound(&self) -> Amount {

@@ -53,13 +53,13 @@ impl Central {
         Ok(begins_decay)
     }
 
-    /// Takes a slot for an object that `add` is to make, if the limits allow one more.
+    /// Takes a permit for an object that `add` is to make, if the limits allow one more.
     pub fn reserve_for_stocking(&self) -> bool {
         let mut state = self.lock();
-        let has_slot = (state.semaphore.as_ref()).is_none_or(|it| it.available(0) > 0);
-        let is_allowed = has_slot && state.find_room(self.object_size as u64);
+        let has_permit = (state.semaphore.as_ref()).is_none_or(|it| it.available(0) > 0);
+        let is_allowed = has_permit && state.find_room(self.object_size as u64);
         if let Some(semaphore) = state.semaphore.as_mut().filter(|_| is_allowed) {
-            semaphore.slots_taken += 1;
+            semaphore.permits_taken += 1;
         }
         is_allowed
     }

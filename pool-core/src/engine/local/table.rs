@@ -47,7 +47,7 @@ pub fn insert(
     favourite: Favourite,
     create: impl FnOnce() -> Arc<Cache>,
 ) -> Option<Rc<LocalCache>> {
-    sweep_when_due();
+    note_change_and_sweep();
     let insert = |table: &RefCell<Table>| {
         let cache = Rc::new(LocalCache::new(create(), favourite));
         table.borrow_mut().caches.insert(pool, Rc::clone(&cache));
@@ -57,7 +57,7 @@ pub fn insert(
 }
 
 /// Frees the caches of the pools that have ended, once there may be enough of those to pay for the search.
-pub fn sweep_when_due() {
+pub fn note_change_and_sweep() {
     let changes = CHANGES.fetch_add(1, Relaxed);
     let _ = TABLE.try_with(|table| {
         let Table { caches, swept_at } = &mut *table.borrow_mut();

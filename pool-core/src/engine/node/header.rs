@@ -51,7 +51,7 @@ pub enum Stage {
     #[default]
     Small,
     /// It is small again.
-    Trimmed,
+    Shrunk,
     /// It is large, and its lengths showed why.
     Filled,
     /// It is large, and its lengths did not show why. It is probably emptied before its release.

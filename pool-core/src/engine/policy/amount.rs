@@ -1,6 +1,6 @@
 //! The two measures of what a pool holds.
 
-use std::ops::{Add, AddAssign, Sub, SubAssign};
+use std::ops::{Add, AddAssign, Sub};
 
 /// No object counts as more than a tebibyte, whatever its `measure` says, so that sums stay exact.
 const LARGEST_OBJECT: u64 = 1 << 40;
@@ -73,12 +73,6 @@ impl Sub for Amount {
 impl AddAssign for Amount {
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
-    }
-}
-
-impl SubAssign for Amount {
-    fn sub_assign(&mut self, other: Self) {
-        *self = *self - other;
     }
 }
 

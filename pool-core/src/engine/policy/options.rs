@@ -25,7 +25,15 @@ pub struct Options {
     /// Ticks are the pool's time, and not the clock.
     pub is_ticked: bool,
     /// How many objects the user has asked for or brought. The default timeout leaves that many.
-    pub stocked: usize,
+    pub prewarmed: usize,
+}
+
+/// What becomes of an object that holds far more than its uses need.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trimming {
+    Off,
+    Shrink,
+    Replace,
 }
 
 impl Options {
@@ -34,9 +42,12 @@ impl Options {
         Amount::at_most(self.max_idle, self.max_idle_bytes)
     }
 
-    /// `None` for the default, which trims inside objects.
-    pub fn trimming(&self) -> Option<bool> {
-        self.auto_trim.or(self.auto_trim_by_default)
+    pub fn trimming(&self) -> Trimming {
+        match self.auto_trim.or(self.auto_trim_by_default) {
+            Some(false) => Trimming::Off,
+            None => Trimming::Shrink,
+            Some(true) => Trimming::Replace,
+        }
     }
 
     pub fn timeout(&self) -> Option<Duration> {
@@ -45,9 +56,9 @@ impl Options {
     }
 
     /// How many idle objects expiry leaves.
-    pub(in crate::engine) fn spared(&self) -> usize {
+    pub(in crate::engine) fn spared_objects(&self) -> usize {
         self.min_idle
-            .max(self.idle_timeout.map_or(self.stocked, |_| 0))
+            .max(self.idle_timeout.map_or(self.prewarmed, |_| 0))
     }
 
     /// The most heap that an idle object may have.

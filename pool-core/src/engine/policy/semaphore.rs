@@ -1,4 +1,4 @@
-//! `max_live`: who gets an object or a slot for one, and who waits.
+//! `max_live`: who gets an object or a permit for one, and who waits.
 
 use std::collections::BTreeSet;
 
@@ -6,9 +6,9 @@ use super::wait_queue::{Ticket, WaitQueue, Waiter};
 
 pub struct Semaphore {
     max_live: usize,
-    /// An object takes a slot from before its creation until it has been dropped. What it holds, such as a connection,
+    /// An object takes a permit from before its creation until it has been dropped. What it holds, such as a connection,
     /// is what the limit is for.
-    pub slots_taken: usize,
+    pub permits_taken: usize,
     /// The ids of the objects that were attached beyond the limit, and so must not be kept.
     pub extras: BTreeSet<usize>,
     pub queue: WaitQueue,
@@ -18,7 +18,7 @@ impl Semaphore {
     pub fn new(max_live: usize) -> Self {
         Self {
             max_live,
-            slots_taken: 0,
+            permits_taken: 0,
             extras: BTreeSet::new(),
             queue: WaitQueue::default(),
         }
@@ -31,10 +31,10 @@ impl Semaphore {
 
     /// How many acquires could go on, with `idle` objects in reach.
     pub fn available(&self, idle: usize) -> usize {
-        idle.saturating_add(self.max_live.saturating_sub(self.slots_taken))
+        idle.saturating_add(self.max_live.saturating_sub(self.permits_taken))
     }
 
-    /// Whether there is an object or a slot for the holder of `ticket`, or for a newcomer. Nobody overtakes the queue.
+    /// Whether there is an object or a permit for the holder of `ticket`, or for a newcomer. Nobody overtakes the queue.
     pub fn has_turn(&self, idle: usize, ticket: Option<&Ticket>) -> bool {
         match ticket {
             Some(ticket) => self.queue.is_woken(ticket) && self.available(idle) > 0,
@@ -42,7 +42,7 @@ impl Semaphore {
         }
     }
 
-    /// The next waiter for whom there is an object or a slot.
+    /// The next waiter for whom there is an object or a permit.
     pub fn next_to_wake(&mut self, idle: usize) -> Option<Waiter> {
         (self.available(idle) > self.queue.woken()).then(|| self.queue.take_first())?
     }
@@ -51,6 +51,6 @@ impl Semaphore {
         if self.available(0) == 0 {
             self.extras.insert(id);
         }
-        self.slots_taken += 1;
+        self.permits_taken += 1;
     }
 }

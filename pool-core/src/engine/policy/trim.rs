@@ -14,13 +14,13 @@ use crate::engine::node::header::{Growth, Stage};
 const FACTOR: usize = 4;
 /// How many times their mean the needs may count for more, because they vary. More would let an outlier stay.
 const MOST_SPREAD: usize = 7;
-/// An object with no more heap is left alone. Less would make pools of small objects allocate more.
+/// An object with at most this much heap is left alone. Less would make pools of small objects allocate more.
 const SMALL: usize = 16 << 10;
 /// What all of a pool's objects together may hold because they are small.
 const ALL_SMALL: usize = 8 << 20;
 /// The mean is over about this many uses. Fewer would adapt sooner, and take chance for a change.
 const USES_IN_MEAN: u32 = 16;
-/// The uses between probes, for an object of a mebibyte. A smaller one gets up to 16 times as many, as a probe costs it
+/// The uses between probes, for an object of a mebibyte. A smaller one is probed up to 16 times less often, as a probe costs it
 /// more beside its work.
 const USES_PER_PROBE: usize = 64;
 
@@ -33,9 +33,9 @@ pub struct Usage {
     pub held: usize,
 }
 
-/// The most heap that is left alone, in a pool of `live` objects that are created with up to `newborn`.
-pub fn small_limit(newborn: usize, live: usize) -> usize {
-    newborn.saturating_add(SMALL.min(ALL_SMALL / live.max(1)))
+/// The most heap that is left alone, in a pool of `live` objects that are created with up to `initial_heap`.
+pub fn small_limit(initial_heap: usize, live: usize) -> usize {
+    initial_heap.saturating_add(SMALL.min(ALL_SMALL / live.max(1)))
 }
 
 /// One thread's view of one pool's uses.
@@ -63,7 +63,7 @@ impl Trimmer {
         match growth.stage {
             Stage::Emptied => excess <= self.allowance.get() && self.until_probe.get() > 0,
             Stage::Filled => excess / FACTOR <= used,
-            Stage::Small | Stage::Trimmed => excess == 0,
+            Stage::Small | Stage::Shrunk => excess == 0,
         }
     }
 
@@ -87,46 +87,50 @@ impl Trimmer {
             .set(self.pushes_seen.get().wrapping_add_signed(-by));
     }
 
-    /// Whether an object that has not [passed](Self::passes) keeps its room. Here `usage` leaves out the small limit. The
-    /// thread has made `pushes`, and the pool has `live` objects. If `wary`, the first use is not taken for a typical one.
+    /// The full judgement, on the slow path, of whether an object keeps its room. Here `usage` leaves out the small limit. The
+    /// thread has made `pushes`, and the pool has `live` objects. If the pool `replaces` objects, the first use is not taken for a typical one.
     pub fn keeps(
         &self,
         growth: &mut Growth,
         usage: Usage,
         pushes: u64,
         live: usize,
-        wary: bool,
+        replaces: bool,
     ) -> bool {
         let (used, excess) = (usage.used, usage.held.saturating_sub(1 << growth.left_bits));
         let is_explained = excess / FACTOR <= used;
-        let has_just_grown = matches!(growth.stage, Stage::Small | Stage::Trimmed);
-        // Room that many objects have each asked for once, and not filled, may be a sender's false length.
+        let has_just_grown = matches!(growth.stage, Stage::Small | Stage::Shrunk);
+        // Room that many objects have each asked for once, and not filled, may come from an input's false length field.
         let is_doubted = growth.stage == Stage::Small
-            && !(is_explained || wary)
+            && !(is_explained || replaces)
             && excess.saturating_mul(live.saturating_sub(1)) > ALL_SMALL;
         let need;
         (growth.stage, need) = match growth.stage {
-            Stage::Small | Stage::Trimmed if !is_explained => (
+            Stage::Small | Stage::Shrunk if !is_explained => (
                 Stage::Emptied,
                 Some(excess.saturating_add(excess.min(SMALL))),
             ),
             Stage::Emptied if !is_explained => (Stage::Emptied, None),
             _ => (Stage::Filled, Some(used)),
         };
-        if wary {
+        if replaces {
             self.uses_in_mean.set(USES_IN_MEAN);
         }
         let others = pushes.wrapping_sub(self.pushes_seen.replace(pushes));
         self.add_to_mean(self.new_needs.take(), others.min(1024) as u32);
         need.inspect(|&need| self.add_to_mean(need, 1));
 
-        // With no pool, the peak has the largest need in it. And a few objects would at some time be far above their mean
-        // together, where many would not.
+        // Needs that vary count for more than their mean, as the same program's peak with no pool would. That matters
+        // most with few objects, whose needs do not average out.
         let (mean, live) = (self.mean.get() as usize, live.max(1));
         let above = self.largest_need.get().saturating_sub(mean);
-        let spread = (above.min(mean) / live.isqrt())
-            .max(above / live)
-            .min(mean.saturating_mul(MOST_SPREAD));
+        let mut spread = above.min(mean) / live.isqrt();
+        if growth.stage == Stage::Filled && !has_just_grown {
+            // It has gathered its room over many uses, and would be slow to do that again.
+            spread = spread
+                .max(above / live)
+                .min(mean.saturating_mul(MOST_SPREAD));
+        }
         self.allowance
             .set(FACTOR.saturating_mul(mean.saturating_add(spread)));
         let is_usual = excess <= self.allowance.get() && !is_doubted;

@@ -1,7 +1,10 @@
 //! The warm path of an acquire, and the typed ways into its [slow path](super::obtain).
 
 use std::marker::PhantomData;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{
+    AtomicUsize,
+    Ordering::{Acquire, Release},
+};
 use std::task::Waker;
 
 use super::create::Reservation;
@@ -127,13 +130,14 @@ impl<T> StaticHandle<T> {
 impl<T: 'static> StaticHandle<T> {
     pub fn set(&self, handle: &'static Handle<T>) {
         if !handle.core().has_acquire_hooks {
-            self.pool.store(handle.id(), Relaxed);
+            self.pool.store(handle.id(), Release);
         }
     }
 
     #[inline(always)]
     pub fn acquire_warm(&self) -> Option<Lease<T>> {
-        let node = Favourite::of::<T>(0).pop(PoolId(self.pool.load(Relaxed)))?;
+        // `Acquire` shows this thread the end of any earlier pool at the same address.
+        let node = Favourite::of::<T>(0).pop(PoolId(self.pool.load(Acquire)))?;
         // SAFETY: the node is of the pool that was asked for. That is never dropped, and its objects are of type `T`.
         Some(unsafe { Lease::new(node) })
     }

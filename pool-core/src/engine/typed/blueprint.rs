@@ -84,7 +84,7 @@ impl<T: 'static> Blueprint<T> {
                 handles: AtomicUsize::new(1),
                 on_close: OnceLock::new(),
                 is_plain: limits.is_plain,
-                newborn: AtomicUsize::new(0),
+                initial_heap: 0.into(),
                 this: this.clone(),
                 exit_hook: this.clone(),
                 keep_alive: Mutex::new(None),

@@ -36,8 +36,8 @@ pub trait UserCode {
     /// an object as that cannot be used again.
     fn check_in(&self, value: Value<'_>, may_stay: bool) -> Result<Usage, Event>;
 
-    /// Frees the room in an object, beyond what one of `newborn` bytes could have. Returns its heap bytes.
-    fn trim(&self, value: Value<'_>, newborn: usize) -> usize;
+    /// Frees the room in an object, beyond what one of `initial_heap` bytes could have. Returns its heap bytes.
+    fn trim(&self, value: Value<'_>, initial_heap: usize) -> usize;
 
     /// Runs `on_destroy`, drops the value and frees its block, whichever of them panics. Never unwinds.
     fn destroy(&self, node: Node, panics: &mut Panics);
@@ -74,10 +74,10 @@ pub struct Core {
     pub favourite: Favourite,
     /// As in the pool's options. The objects of a plain pool are `Send`.
     pub is_plain: bool,
-    /// The most heap that the factory has given an object.
-    pub newborn: AtomicUsize,
+    /// The most heap that the factory has given an object. A late value is harmless, so loom need not model it.
+    pub initial_heap: std::sync::atomic::AtomicUsize,
     pub this: Weak<Core>,
-    /// The same. It is made with the pool, so it does not point into a plug-in that only uses the pool.
+    /// `this` again. It is made with the pool, so it does not point into a plug-in that only uses the pool.
     pub exit_hook: Weak<dyn ExitHook>,
     pub handles: AtomicUsize,
     #[cfg(feature = "track")]
@@ -100,7 +100,7 @@ impl Core {
 
     /// The node's pool, and its value for that pool's [`UserCode`].
     #[inline(always)]
-    pub fn open(node: &mut Node) -> (&dyn UserCode, Value<'_>) {
+    pub fn code_and_value(node: &mut Node) -> (&dyn UserCode, Value<'_>) {
         let (header, core) = (node.as_ptr(), Self::of(node));
         let node = PhantomData;
         (&*core.code, Value { header, core, node })
@@ -115,6 +115,6 @@ impl Core {
 impl Drop for Core {
     fn drop(&mut self) {
         self.central.end_caches();
-        table::sweep_when_due();
+        table::note_change_and_sweep();
     }
 }

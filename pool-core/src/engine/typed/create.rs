@@ -8,21 +8,21 @@ use super::object;
 use crate::engine::node::header::Node;
 use crate::engine::sys::unwind::Panics;
 
-/// The right to create one object. Dropping it frees the `max_live` slot that was taken for that.
+/// The right to create one object. Dropping it frees the `max_live` permit that was taken for that.
 pub struct Reservation<'a>(pub &'a Core);
 
 impl Reservation<'_> {
-    /// Passes the slot on to a new object, and gives that its first reset. Returns it with its heap bytes.
+    /// Passes the permit on to a new object, and gives that its first reset. Returns it with its heap bytes.
     /// Trimming leaves the room that a typical object has.
     #[inline(always)]
     pub fn fill(self, mut node: Node, is_from_user: bool, is_typical: bool) -> (Node, usize) {
         let core = self.0;
         std::mem::forget(self);
-        let (code, value) = Core::open(&mut node);
+        let (code, value) = Core::code_and_value(&mut node);
         match catch_unwind(AssertUnwindSafe(|| code.reset_new(value, is_from_user))) {
             Ok(heap_bytes) => {
-                if is_typical && heap_bytes > core.newborn.load(Relaxed) {
-                    core.newborn.fetch_max(heap_bytes, Relaxed);
+                if is_typical && heap_bytes > core.initial_heap.load(Relaxed) {
+                    core.initial_heap.fetch_max(heap_bytes, Relaxed);
                 }
                 (node, heap_bytes)
             }
@@ -45,7 +45,7 @@ impl Reservation<'_> {
 
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        Panics::ignore(|panics| self.0.central.free_slot(panics));
+        Panics::ignore(|panics| self.0.central.free_permit(panics));
     }
 }
 

@@ -66,12 +66,12 @@ pub fn look(panics: &mut Panics) -> u64 {
     let evicted = pool.with(panics, Central::decay).flatten();
     let destroyed = evicted.map(|it| destroy_evicted(it, panics));
     let mut list = list();
-    // The pool may have left, or joined anew, meanwhile.
-    if let Some(entry @ None) = list.pools.get_mut(&id) {
-        match destroyed {
-            Some(_) => *entry = Some(pool),
-            None => drop(list.pools.remove(&id)),
-        }
+    if destroyed.is_some() {
+        // If the pool has closed meanwhile, the next round removes it.
+        list.pools.insert(id, Some(pool));
+    } else if let Some(None) = list.pools.get(&id) {
+        // It has not joined anew meanwhile.
+        list.pools.remove(&id);
     }
     if destroyed > Some(0) {
         list.next = id;

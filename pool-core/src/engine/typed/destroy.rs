@@ -1,4 +1,4 @@
-//! Destroying objects, and finding the calling thread's cache, which may have to.
+//! Destroying objects, and finding the calling thread's cache. Replacing an unreachable cache may destroy some.
 
 use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;

@@ -24,7 +24,7 @@ pub trait Reset<T>: Send + Sync + 'static {
         let _ = self.reset(value);
     }
 
-    /// Frees the room in a value, beyond what a new one of `newborn` bytes could have.
+    /// Frees the room in a value, beyond what a new one of `initial_heap` bytes could have.
     fn trim(&self, _value: &mut T, _newborn: usize, _is_from_user: bool) {}
 
     fn heap_bytes(&self, value: &mut T) -> usize;
@@ -231,14 +231,14 @@ impl<T: 'static, R: Reset<T>> UserCode for Hooks<T, R> {
         self.run_release(self.typed(value), may_stay)
     }
 
-    fn trim(&self, value: Value<'_>, newborn: usize) -> usize {
+    fn trim(&self, value: Value<'_>, initial_heap: usize) -> usize {
         let (is_from_user, value) = (value.core.has_users_factory, self.typed(value));
-        self.reset.trim(value, newborn, is_from_user);
+        self.reset.trim(value, initial_heap, is_from_user);
         self.heap_bytes(value)
     }
 
     fn destroy(&self, mut node: Node, panics: &mut Panics) {
-        let value = self.typed(Core::open(&mut node).1);
+        let value = self.typed(Core::code_and_value(&mut node).1);
         for hook in &self.optional.on_destroy {
             panics.catch(|| hook(value));
         }

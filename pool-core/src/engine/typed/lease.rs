@@ -117,7 +117,7 @@ impl<T> Lease<T> {
     /// Replaces the value by a new one from the pool's factory, and leaves the reset to the caller.
     #[cfg(feature = "serde-impls")]
     pub fn recreate(&mut self) {
-        let (code, value) = Core::open(&mut self.raw.0);
+        let (code, value) = Core::code_and_value(&mut self.raw.0);
         code.recreate(value);
     }
 
@@ -140,7 +140,7 @@ impl<T> Lease<T> {
         let node = self.raw.into_node();
         let core = Core::of(&node);
         Panics::ignore(|panics| core.count_slowly(Event::Detached, panics));
-        core.central.forget(&node);
+        core.central.remove_from_extras(&node);
         // SAFETY: the value is a `T`, which is read once, and then the block is freed.
         unsafe {
             let vacate = |_: &Core, node, _: &mut Panics| Vacated::<T>::new(node);

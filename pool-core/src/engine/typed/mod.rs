@@ -1,6 +1,6 @@
-//! The only layer that knows the objects' type, and so the one that runs user code.
+//! The only layer that knows the objects' type, and so the one that runs user code, wakers apart.
 //!
-//! Only the two warm paths and [`hooks`] are compiled for each type. The slow paths reach the user's code through
+//! The warm paths, leases and [`hooks`] are compiled for each type. The slow paths reach the user's code through
 //! [`UserCode`](core::UserCode), and so exist once in a program.
 
 pub mod acquire;

@@ -70,7 +70,7 @@ impl<T> Drop for Vacated<T> {
     }
 }
 
-/// Takes an object that has been counted out of its pool for good. It keeps its `max_live` slot if the caller is to
+/// Takes an object that has been counted out of its pool for good. It keeps its `max_live` permit if the caller is to
 /// replace it. Never unwinds, unless `free` does.
 ///
 /// # Safety
@@ -79,7 +79,7 @@ impl<T> Drop for Vacated<T> {
 #[inline(always)]
 pub unsafe fn retire<R>(
     node: Node,
-    frees_slot: bool,
+    frees_permit: bool,
     panics: &mut Panics,
     free: impl FnOnce(&Core, Node, &mut Panics) -> R,
 ) -> R {
@@ -90,15 +90,15 @@ pub unsafe fn retire<R>(
     core.sites.remove(&node.header().site);
     let result = free(core, node, panics);
     core.central.group.as_deref().map(Population::remove_one);
-    // The slot is freed last, so that the population never passes `max_live`.
-    let with_slot = (frees_slot && core.central.has_max_live).then(|| core.share());
+    // The permit is freed last, so that the population never passes `max_live`.
+    let with_permit = (frees_permit && core.central.has_max_live).then(|| core.share());
     if core.central.population.remove_one() {
         let last = core.keep_alive.lock().take();
         // This drops the pool's closures, which may panic.
         panics.catch(|| drop(last));
     }
-    if let Some(core) = with_slot {
-        core.central.free_slot(panics);
+    if let Some(core) = with_permit {
+        core.central.free_permit(panics);
         panics.catch(|| drop(core));
     }
     result
@@ -106,8 +106,8 @@ pub unsafe fn retire<R>(
 
 /// Destroys an object that has been counted. Never unwinds.
 #[inline(always)]
-pub fn destroy(node: Node, frees_slot: bool, panics: &mut Panics) {
+pub fn destroy(node: Node, frees_permit: bool, panics: &mut Panics) {
     let free = |core: &Core, node, panics: &mut Panics| core.code.destroy(node, panics);
     // SAFETY: `UserCode::destroy` frees the node.
-    unsafe { retire(node, frees_slot, panics, free) };
+    unsafe { retire(node, frees_permit, panics, free) };
 }

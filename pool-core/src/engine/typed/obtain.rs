@@ -20,9 +20,9 @@ pub const CANNOT_BLOCK: &str = "the pool is at its max_live, and this target can
 /// What an acquire does when nothing is idle.
 pub enum Otherwise<'a> {
     /// Fails, with no look at other threads' caches. The pool has no `max_live`.
-    Pass,
-    /// Searches every thread's cache, and then fails.
     Fail,
+    /// Searches every thread's cache, and then fails.
+    StealOrFail,
     /// Creates an object. At `max_live` it blocks the thread, for at most this long.
     Block(Option<Duration>),
     /// Creates an object. At `max_live` it queues the waker.
@@ -49,10 +49,10 @@ impl Core {
     /// An object that is ready for a guard: its hooks have run. `create` stands in for the factory.
     #[inline(always)]
     fn obtain(&self, otherwise: Otherwise<'_>, create: Option<Create<'_>>) -> Option<Node> {
-        let may_create = !matches!(otherwise, Otherwise::Fail | Otherwise::Pass);
-        let is_plain_miss =
+        let may_create = !matches!(otherwise, Otherwise::StealOrFail | Otherwise::Fail);
+        let can_skip_lock =
             self.central.has_nothing_to_offer() && self.favourite.is_empty(self.id());
-        let mut admitted = match may_create && is_plain_miss {
+        let mut admitted = match may_create && can_skip_lock {
             true => Admitted::Create,
             false => self.admit(otherwise)?,
         };
@@ -82,10 +82,10 @@ impl Core {
     }
 
     #[cold]
-    fn destroy_invalid(&self, invalid: Node, frees_slot: bool) {
+    fn destroy_invalid(&self, invalid: Node, frees_permit: bool) {
         self.central.count_invalid();
-        self.central.forget(&invalid);
-        Panics::finish(|panics| object::destroy(invalid, frees_slot, panics));
+        self.central.remove_from_extras(&invalid);
+        Panics::finish(|panics| object::destroy(invalid, frees_permit, panics));
     }
 
     /// Runs the hooks of an acquire. Gives the node as an error if `validate` refuses it. A panic destroys the object.
@@ -94,7 +94,7 @@ impl Core {
         if !self.has_acquire_hooks {
             return Ok(node);
         }
-        let (code, value) = Core::open(&mut node);
+        let (code, value) = Core::code_and_value(&mut node);
         match catch_unwind(AssertUnwindSafe(|| code.check_out(value, was_idle))) {
             Ok(true) => Ok(node),
             Ok(false) => Err(node),
@@ -107,14 +107,14 @@ impl Core {
         }
     }
 
-    /// Destroys an object that `validate` has refused. Its `max_live` slot is kept meanwhile, so the caller keeps its turn.
+    /// Destroys an object that `validate` has refused. Its `max_live` permit is kept meanwhile, so the caller keeps its turn.
     #[cold]
     fn replace_invalid(&self, invalid: Node, may_create: bool) -> Option<Admitted> {
-        let slot = Reservation(self);
+        let permit = Reservation(self);
         self.destroy_invalid(invalid, false);
         let idle = self.central.take_replacement(!may_create);
         if idle.is_none() && may_create {
-            std::mem::forget(slot);
+            std::mem::forget(permit);
             return Some(Admitted::Create);
         }
         idle.map(Admitted::Idle)
@@ -127,16 +127,16 @@ impl Core {
         if let Some(node) = own.as_ref().and_then(|own| own.pop(self.id())) {
             return Some(Admitted::Idle(node));
         }
-        let is_plain_miss =
+        let can_skip_lock =
             self.central.has_nothing_to_offer() && !own.is_some_and(|own| own.needs_visit());
         match otherwise {
-            Otherwise::Fail => self.central.take_idle().map(Admitted::Idle),
-            Otherwise::Pass if is_plain_miss => None,
-            Otherwise::Pass => self
+            Otherwise::StealOrFail => self.central.take_idle().map(Admitted::Idle),
+            Otherwise::Fail if can_skip_lock => None,
+            Otherwise::Fail => self
                 .central
                 .admit(None)
                 .filter(|it| matches!(it, Admitted::Idle(_))),
-            _ if is_plain_miss => Some(Admitted::Create),
+            _ if can_skip_lock => Some(Admitted::Create),
             Otherwise::Block(timeout) => self.central.admit(None).or_else(|| self.block(timeout)),
             Otherwise::Poll(Wait { ticket, waiter }, waker) => {
                 let at_once = ticket.is_none().then(|| self.central.admit(None));

@@ -46,7 +46,7 @@ pub fn release_slowly(node: Node, disposal: Disposal) {
 /// Runs the user's part of a release, and then keeps or destroys the object.
 #[inline(always)]
 pub fn dispose(mut node: Node, disposal: Disposal, panics: &mut Panics) {
-    let (code, value) = Core::open(&mut node);
+    let (code, value) = Core::code_and_value(&mut node);
     let may_stay = disposal == Disposal::Recycle;
     let runs_code = may_stay || disposal == Disposal::Discard && value.core.has_release_hooks;
     let reset = runs_code.then(|| panics.catch(|| code.check_in(value, may_stay)));
@@ -73,7 +73,7 @@ fn keep_or_destroy(node: Node, reset: Result<Usage, Event>, panics: &mut Panics)
         if !core.favourite.count(core.id(), event) {
             core.count_slowly(event, panics);
         }
-        core.central.forget(&node);
+        core.central.remove_from_extras(&node);
         object::destroy(node, true, panics);
     }
 }
@@ -84,7 +84,7 @@ fn keep(mut node: Node, usage: Usage, panics: &mut Panics) -> Result<(), (Node, 
     let (own, mut heap) = (Core::of(&node).own_cache(panics), usage.held);
     if let Some(own) = own {
         let pushes = own.pushes();
-        own.chores_at.set(match own.chores_at.get() {
+        own.next_decay_check.set(match own.next_decay_check.get() {
             later if later > pushes => later - 1,
             _ => pushes + decay::look(panics),
         });

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::core::Core;
 use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::{Growth, Node, Stage};
+use crate::engine::policy::options::Trimming;
 use crate::engine::policy::stats::Event;
 use crate::engine::policy::trim::{Usage, small_limit};
 use crate::engine::sys::unwind::Panics;
@@ -17,14 +18,17 @@ pub fn trim(
     panics: &mut Panics,
 ) -> Result<usize, Event> {
     let core = Core::of(node);
-    let (newborn, live) = (core.newborn.load(Relaxed), core.central.population.live());
-    let (replaces, is_plain) = (core.central.replaces.load(Relaxed), core.is_plain);
-    let small = match core.central.trims.load(Relaxed) {
-        true => small_limit(newborn, live),
-        false => usize::MAX,
+    let (initial_heap, live) = (
+        core.initial_heap.load(Relaxed),
+        core.central.population.live(),
+    );
+    let (replaces, is_plain) = (core.central.trims_by(Trimming::Replace), core.is_plain);
+    let small = match core.central.trims_by(Trimming::Off) {
+        true => usize::MAX,
+        false => small_limit(initial_heap, live),
     };
     own.set_small(small);
-    let Some(held) = usage.held.checked_sub(small) else {
+    let Some(held) = usage.held.checked_sub(small).filter(|&excess| excess > 0) else {
         own.trimmer.correct_uses(1);
         return Ok(usage.held);
     };
@@ -37,14 +41,14 @@ pub fn trim(
     } else if replaces {
         return Err(Event::Trimmed);
     }
-    let (code, value) = Core::open(node);
+    let (code, value) = Core::code_and_value(node);
     let held = panics
-        .catch(|| code.trim(value, newborn))
+        .catch(|| code.trim(value, initial_heap))
         .ok_or(Event::Discarded)?;
     let left = held.saturating_sub(small);
     node.state().growth = Growth {
         left_bits: (usize::BITS - left.leading_zeros()).min(usize::BITS - 1) as u8,
-        stage: Stage::Trimmed,
+        stage: Stage::Shrunk,
     };
     // A hash table cannot be trimmed in place everywhere.
     if left > 0 && is_plain {
