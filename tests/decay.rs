@@ -52,11 +52,11 @@ fn burst<G: std::ops::DerefMut<Target = Vec<u8>>>(acquire: impl Fn() -> G) {
     held.iter_mut().for_each(|it| it.resize(8000, 1));
 }
 
-/// Thirty seconds with 100 uses in each. Returns the most that one use freed.
+/// Thirty seconds with ten uses in each. Returns the most that one use freed.
 fn half_a_minute(light_use: impl Fn(), let_a_second_pass: fn()) -> usize {
     let second = |_| {
         let_a_second_pass();
-        (0..100).map(|_| freed_by(&light_use)).max().unwrap()
+        (0..10).map(|_| freed_by(&light_use)).max().unwrap()
     };
     (0..30).map(second).max().unwrap()
 }

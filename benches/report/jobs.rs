@@ -12,12 +12,13 @@ const JOBS: [&str; 6] = [
     "buffers",
 ];
 const KINDS: [&str; 2] = ["even", "uneven"];
-const WAYS: [&str; 6] = [
+const WAYS: [&str; 7] = [
     "no pool",
     "no pool, glibc",
     "pooled",
     "pooled, glibc",
     "reused by hand",
+    "by hand, with a reset",
     "bumpalo",
 ];
 

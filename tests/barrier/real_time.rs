@@ -94,11 +94,12 @@ mod interrupted {
             let many_uses = || (0..1000).for_each(|_| drop(POOL.try_acquire()));
             let slowest = (1..=usual)
                 .map(|step| acquire(step, many_uses).max(acquire(0, || ())))
-                .max();
+                .max()
+                .unwrap();
             child::report(&format!(
-                "an acquire takes {usual} instructions, and at most {slowest:?}"
+                "an acquire takes {usual} instructions, and at most {slowest}"
             ));
-            assert!(slowest < Some(20 * usual));
+            assert!(slowest < 20 * usual);
         });
     }
 }

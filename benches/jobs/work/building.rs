@@ -21,6 +21,7 @@ pub const JOB: Job = Job {
         on_mimalloc("pooled", pooled),
         on_glibc("pooled, glibc", pooled),
         on_mimalloc("reused by hand", by_hand),
+        on_mimalloc("by hand, with a reset", by_hand_with_reset),
         on_mimalloc("bumpalo", in_arena),
     ],
 };
@@ -50,6 +51,21 @@ fn by_hand(inputs: Inputs) -> Turn {
         batch.clear();
         batch.fill(&sample);
         produce(&batch);
+    })
+}
+
+/// The least that a pool must do, as it may keep nothing of a use.
+fn by_hand_with_reset(inputs: Inputs) -> Turn {
+    let mut batch = by_hand::Batch::default();
+    each(inputs, move |sample| {
+        batch.fill(&sample);
+        produce(&batch);
+        for span in batch.spans.iter_mut() {
+            span.attributes.iter_mut().for_each(Clear::clear);
+            span.tags.iter_mut().for_each(Clear::clear);
+            span.clear();
+        }
+        batch.clear();
     })
 }
 

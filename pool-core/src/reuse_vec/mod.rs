@@ -313,8 +313,13 @@ impl<T: Clear> Clear for ReuseVec<T> {
 
     #[inline]
     fn __measure(&mut self) -> usize {
-        self.bytes_but_for_the_elements()
-            .saturating_add(self.as_mut_slice().__measure())
+        // A spare has no elements, and for a recursive type the sum over them would be a call.
+        let elements = if self.is_empty() {
+            0
+        } else {
+            self.as_mut_slice().__measure()
+        };
+        self.bytes_but_for_the_elements().saturating_add(elements)
     }
 
     #[inline]

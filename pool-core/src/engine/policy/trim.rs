@@ -3,6 +3,8 @@
 //! A use's *need* is what the object's lengths add up to before its reset. An object keeps its room while that is at most
 //! [`FACTOR`] times the mean need of the thread's recent uses, or the need of this use if that did not just make it large.
 //!
+//! If few uses are large, only the need of this use counts.
+//!
 //! Scratch space that is emptied before its release has no lengths to show. Its need is seen only in a use that begins
 //! with no room, as growth. So such an object is trimmed now and then as a *probe*, and its other uses do not count.
 
@@ -14,12 +16,16 @@ use crate::engine::node::header::{Growth, Stage};
 const FACTOR: usize = 4;
 /// How many times their mean the needs may count for more, because they vary. More would let an outlier stay.
 const MOST_SPREAD: usize = 7;
+/// A use that needs more is large. Less would keep room for buffers with a heavy tail, and more would trim small trees.
+const LARGE_USE: usize = 6 << 10;
+/// The share of large uses from which room is kept for them. Less would allocate less, and copy more.
+const LEAST_SHARE: f32 = 0.25;
 /// An object with at most this much heap is left alone. Less would make pools of small objects allocate more.
 const SMALL: usize = 16 << 10;
 /// What all of a pool's objects together may hold because they are small.
 const ALL_SMALL: usize = 8 << 20;
 /// The mean is over about this many uses. Fewer would adapt sooner, and take chance for a change.
-const USES_IN_MEAN: u32 = 16;
+const USES_IN_MEAN: u16 = 16;
 /// The uses between probes, for an object of a mebibyte. A smaller one is probed up to 16 times less often, as a probe costs it
 /// more beside its work.
 const USES_PER_PROBE: usize = 64;
@@ -43,7 +49,9 @@ pub fn small_limit(initial_heap: usize, live: usize) -> usize {
 pub struct Trimmer {
     mean: Cell<f32>,
     /// How many uses the mean is over.
-    uses_in_mean: Cell<u32>,
+    uses_in_mean: Cell<u16>,
+    /// The share of those uses that were large.
+    large_share: Cell<f32>,
     largest_need: Cell<usize>,
     /// What the last judgement allowed.
     allowance: Cell<usize>,
@@ -51,8 +59,8 @@ pub struct Trimmer {
     new_needs: Cell<usize>,
     /// The thread's pushes, less the uses that have yet to go into the mean. It may wrap.
     pushes_seen: Cell<u64>,
-    until_probe: Cell<usize>,
-    probe_interval: Cell<usize>,
+    until_probe: Cell<u16>,
+    probe_interval: Cell<u16>,
 }
 
 impl Trimmer {
@@ -117,7 +125,7 @@ impl Trimmer {
             self.uses_in_mean.set(USES_IN_MEAN);
         }
         let others = pushes.wrapping_sub(self.pushes_seen.replace(pushes));
-        self.add_to_mean(self.new_needs.take(), others.min(1024) as u32);
+        self.add_to_mean(self.new_needs.take(), others.min(1024) as u16);
         need.inspect(|&need| self.add_to_mean(need, 1));
 
         // Needs that vary count for more than their mean, as the same program's peak with no pool would. That matters
@@ -131,20 +139,29 @@ impl Trimmer {
                 .max(above / live)
                 .min(mean.saturating_mul(MOST_SPREAD));
         }
+        // Room that is seldom used is worse than none: a buffer that grows copies all of it, though it is empty.
+        let factor = if self.large_share.get() < LEAST_SHARE {
+            0
+        } else {
+            FACTOR
+        };
         self.allowance
-            .set(FACTOR.saturating_mul(mean.saturating_add(spread)));
+            .set(factor.saturating_mul(mean.saturating_add(spread)));
         let is_usual = excess <= self.allowance.get() && !is_doubted;
         // An outlier goes at once, as the next use could be long in coming.
         is_explained && !has_just_grown
             || is_usual && (need.is_some() || !self.is_probe_due(excess))
     }
 
-    fn add_to_mean(&self, needs: usize, uses: u32) {
+    fn add_to_mean(&self, needs: usize, uses: u16) {
         if uses > 0 {
-            let (before, each) = (self.uses_in_mean.get(), needs / uses as usize);
-            let kept = (1.0 - 1.0 / (before + 1).min(USES_IN_MEAN) as f32).powi(uses as i32);
-            self.mean
-                .set((kept * self.mean.get() + (1.0 - kept) * each as f32).floor());
+            let (before, each) = (self.uses_in_mean.get(), needs / usize::from(uses));
+            let kept = (1.0 - 1.0 / f32::from((before + 1).min(USES_IN_MEAN))).powi(uses.into());
+            let blend = |old: &Cell<f32>, new: f32| kept * old.get() + (1.0 - kept) * new;
+            self.mean.set(blend(&self.mean, each as f32).floor());
+            // The lower bound keeps it from the subnormal numbers, which are slow.
+            self.large_share
+                .set(blend(&self.large_share, f32::from(each > LARGE_USE)).max(0.001));
             self.uses_in_mean.set((before + uses).min(USES_IN_MEAN));
             self.largest_need.set(self.largest_need.get().max(each));
         }
@@ -155,7 +172,7 @@ impl Trimmer {
         let Some(left) = self.until_probe.get().checked_sub(1) else {
             let most = USES_PER_PROBE * ((1 << 20) / bytes.max(1)).clamp(1, 16);
             self.probe_interval
-                .set((4 * self.probe_interval.get()).clamp(4, most));
+                .set((4 * self.probe_interval.get()).clamp(4, most as u16));
             self.until_probe.set(self.probe_interval.get());
             return true;
         };

@@ -59,9 +59,15 @@ pub fn leave(core: &Core) {
 
 /// Does a piece of decay if one is due. Returns after how many releases to come again. Never unwinds.
 pub fn look(panics: &mut Panics) -> u64 {
-    let is_due = DUE.load(Relaxed) != NEVER && DUE.load(Relaxed) <= millis();
-    let Some((id, pool)) = is_due.then(take_next).flatten() else {
-        return RELEASES_PER_LOOK;
+    let due = DUE.load(Relaxed);
+    let late_by = (due != NEVER).then(|| millis().checked_sub(due)).flatten();
+    let Some((id, pool)) = late_by.and_then(|_| take_next()) else {
+        // A round that ends late shows that releases are few.
+        return if late_by > Some(REST_MILLIS / 2) {
+            4
+        } else {
+            RELEASES_PER_LOOK
+        };
     };
     let evicted = pool.with(panics, Central::decay).flatten();
     let destroyed = evicted.map(|it| destroy_evicted(it, panics));
