@@ -18,7 +18,7 @@ const WAYS: [&str; 7] = [
     "pooled",
     "pooled, glibc",
     "reused by hand",
-    "by hand, with a reset",
+    "floor",
     "bumpalo",
 ];
 

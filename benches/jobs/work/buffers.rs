@@ -20,7 +20,9 @@ pub const JOB: Job = Job {
         on_glibc("no pool, glibc", unpooled),
         on_mimalloc("pooled", pooled),
         on_glibc("pooled, glibc", pooled),
-        on_mimalloc("reused by hand", by_hand),
+        on_mimalloc("reused by hand", by_hand::<Vec<u8>>),
+        // A guard is one pointer, so a pool keeps each vector in a block of its own.
+        on_mimalloc("floor", by_hand::<Box<Vec<u8>>>),
     ],
 };
 
@@ -69,16 +71,16 @@ fn pooled(inputs: Inputs) -> Turn {
 }
 
 /// A stack for each power of two.
-fn by_hand(inputs: Inputs) -> Turn {
+fn by_hand<B: BorrowMut<Vec<u8>> + From<Vec<u8>> + 'static>(inputs: Inputs) -> Turn {
     let mut stacks = [const { Vec::new() }; usize::BITS as usize];
-    serve(inputs, move |oldest: Option<Vec<u8>>, size| {
+    serve(inputs, move |oldest: Option<B>, size| {
         if let Some(mut buffer) = oldest {
-            buffer.clear();
-            stacks[buffer.capacity().ilog2() as usize].push(buffer);
+            buffer.borrow_mut().clear();
+            stacks[buffer.borrow().capacity().ilog2() as usize].push(buffer);
         }
         let capacity = size.next_power_of_two();
         stacks[capacity.ilog2() as usize]
             .pop()
-            .unwrap_or_else(|| Vec::with_capacity(capacity))
+            .unwrap_or_else(|| Vec::with_capacity(capacity).into())
     })
 }

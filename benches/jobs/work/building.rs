@@ -21,7 +21,7 @@ pub const JOB: Job = Job {
         on_mimalloc("pooled", pooled),
         on_glibc("pooled, glibc", pooled),
         on_mimalloc("reused by hand", by_hand),
-        on_mimalloc("by hand, with a reset", by_hand_with_reset),
+        on_mimalloc("floor", by_hand_with_reset),
         on_mimalloc("bumpalo", in_arena),
     ],
 };

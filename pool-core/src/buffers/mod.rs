@@ -24,7 +24,7 @@ use classes::Classes;
 /// A supply of vectors for callers who know how much room they need.
 ///
 /// A [`Pool`](crate::Pool) of vectors frees the room that a use has not needed, and allocates for the next large one. This
-/// keeps the sizes apart instead, so it allocates for neither. It is a handle: clones refer to the same buffers.
+/// keeps the sizes apart instead, so small and large requests both reuse a buffer. It is a handle: clones refer to the same buffers.
 ///
 /// A buffer that has grown is kept under its new size, unless enough of that size are idle. It then counts as `detached`
 /// from one size and `attached` to the other. One that has shrunk or was taken is destroyed, and counted as `rejected`.

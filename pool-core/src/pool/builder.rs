@@ -14,7 +14,8 @@ use crate::engine::typed::blueprint::Blueprint;
 ///
 /// Start from [`Pool::builder`] for a [`Poolable`](crate::Poolable) type, from [`new`](Self::new) for one that needs a
 /// factory, or from [`with_reset`](Self::with_reset) for any type at all. Hooks add up, and run in the order in which
-/// they were given. Other options replace their earlier value. No limit is set by default.
+/// they were given. Other options replace their earlier value. No limit is set by default, but a pool
+/// [trims](Self::auto_trim), and a plain one [decays](Self::idle_timeout).
 ///
 /// A release runs [`on_release`](Self::on_release), [`keep_if`](Self::keep_if), the reset, and then the limits.
 ///
@@ -245,8 +246,8 @@ impl<T: 'static> PoolBuilder<T> {
 
     /// Lets objects expire that stay idle this long. `Duration::MAX` means never.
     ///
-    /// A *plain* pool's objects are only memory: standard containers, or derived types with no `Drop`, `skip` or `with`
-    /// in any part, in a pool with no hooks and no factory of yours. Its default is 10 s, and that default leaves 1 MiB
+    /// A *plain* pool's objects are only memory: standard containers, or derived types with no `Drop`, `skip`, `with`
+    /// or hand-written `Clear` in any part, in a pool with no hooks and no factory of yours. Its default is 10 s, and that default leaves 1 MiB
     /// and whatever `prewarm`, `add` or `attach` gave the pool. It reads the clock until its first [`Pool::tick`].
     ///
     /// Any other pool has no default, and its time passes only by ticks.

@@ -20,7 +20,7 @@ pub struct Limits {
     pub idle_timeout: Option<Duration>,
     /// See [`max_expired_per_tick`](crate::PoolBuilder::max_expired_per_tick).
     pub max_expired_per_tick: Option<usize>,
-    /// Whether [`auto_trim`](crate::PoolBuilder::auto_trim) is on, by the pool's own setting, the registry's or the default.
+    /// Whether the pool [trims](crate::PoolBuilder::auto_trim) in either way, by the pool's own setting, the registry's or the default.
     pub auto_trim: bool,
 }
 

@@ -53,7 +53,7 @@ impl<T: 'static> Pool<T> {
     /// Hands out an idle object, or else a new one. Either has been reset.
     ///
     /// Blocks only in a pool with [`max_live`](crate::PoolBuilder::max_live), until an object is released. It may create an
-    /// object while other threads have a few idle ones cached; [`acquire_idle`](Self::acquire_idle) finds those too.
+    /// object while other threads have up to 256 KiB of idle ones cached; [`acquire_idle`](Self::acquire_idle) finds those too.
     ///
     /// ```
     /// let pool = pool_core::Pool::<String>::new();

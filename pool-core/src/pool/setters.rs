@@ -86,8 +86,8 @@ impl<T> Pool<T> {
         self.set_checked(|limits| limits.max_idle_bytes = limit);
     }
 
-    /// Turns [`auto_trim`](crate::PoolBuilder::auto_trim) on or off, for the releases from now on. The pool then no longer
-    /// follows the registry's setting.
+    /// Sets [`auto_trim`](crate::PoolBuilder::auto_trim) for the releases from now on: `true` replaces oversized objects,
+    /// and `false` ends all trimming. The pool then no longer follows the registry's setting.
     ///
     /// # Panics
     ///
