@@ -47,7 +47,7 @@ use keys::Keys;
 /// assert_eq!((textures.stats().created, textures.stats().idle), (20, 2));
 /// ```
 ///
-/// A key that has objects costs about 2 KiB. One that has none is dropped by the next [`tick`](Self::tick) or
+/// A key that has objects costs up to 4 KiB. One that has none is dropped by the next [`tick`](Self::tick) or
 /// [`clear`](Self::clear), or else when the keys have grown by half. Keys are hashed with a seeded `foldhash`, and are
 /// compared and dropped under no lock.
 #[doc(alias("ObjectPoolManager", "IObjectPool"))]
