@@ -39,11 +39,13 @@ fn the_filter_notices_a_wait_for_the_lock() {
 }
 
 #[test]
+#[cfg_attr(feature = "track", ignore = "`track` lists each object under a lock")]
 fn creating_and_discarding_take_no_lock() {
     child::finishes(|| never_waits_in(Pool::new(), |pool| Pooled::discard(pool.acquire())));
 }
 
 #[test]
+#[cfg_attr(feature = "track", ignore = "`track` lists each object under a lock")]
 fn nor_does_a_pool_at_its_bound() {
     child::finishes(|| {
         never_waits_in(Pool::builder().max_idle(0).build(), |pool| {
