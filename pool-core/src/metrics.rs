@@ -45,11 +45,12 @@ macro_rules! version {
             pub fn publish() {
                 static HISTORY: History = History::new();
 
+                let unit = |name| Unit::from_string(name).unwrap_or(Unit::Count);
                 for figure in &GAUGES {
-                    describe_gauge!(figure.name, Unit::from_string(figure.unit).unwrap_or(Unit::Count), figure.description);
+                    describe_gauge!(figure.name, unit(figure.unit), figure.description);
                 }
                 for figure in &COUNTERS {
-                    describe_counter!(figure.name, Unit::Count, figure.description);
+                    describe_counter!(figure.name, unit(figure.unit), figure.description);
                 }
                 HISTORY.advance(|name, gauges, growth| {
                     let labels = [Label::new("pool", name.to_owned())];

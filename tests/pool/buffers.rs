@@ -49,11 +49,7 @@ fn a_buffer_that_grew_shrank_or_was_taken_never_comes_out_in_the_wrong_class() {
         assert_room_fits(&buffers);
     }
     let stats = balanced(buffers.stats());
-    assert!(
-        stats.rejected + stats.detached == 4
-            && stats.rejected >= 2
-            && stats.attached == stats.detached
-    );
+    assert_eq!((stats.rejected, stats.detached, stats.attached), (3, 1, 1));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::seen::type_key;
 #[derive(Clone, Copy)]
 pub struct Keep {
     /// The heap of a whole new object. No buffer that creation has made is larger.
-    newborn: usize,
+    initial_heap: usize,
     /// Whether creation may have given this part of the object any room.
     applies: bool,
 }
@@ -16,9 +16,9 @@ impl Keep {
     pub const NOTHING: Self = Self::new(0, false);
 
     /// A user's factory may have given room to any part. `Fresh` gives it only where an attribute says so.
-    pub const fn new(newborn: usize, is_from_factory: bool) -> Self {
+    pub const fn new(initial_heap: usize, is_from_factory: bool) -> Self {
         Self {
-            newborn,
+            initial_heap,
             applies: is_from_factory,
         }
     }
@@ -26,21 +26,21 @@ impl Keep {
     /// For a field with `capacity`, `init` or a `prototype`.
     #[must_use]
     pub fn as_created(self) -> Self {
-        Self::new(self.newborn, true)
+        Self::new(self.initial_heap, true)
     }
 
     /// For each of `parts` equal parts of a whole that itself takes `own_bytes`.
     #[must_use]
     pub fn shared_by(self, parts: usize, own_bytes: usize) -> Self {
         Self::new(
-            self.newborn.saturating_sub(own_bytes) / parts.max(1),
+            self.initial_heap.saturating_sub(own_bytes) / parts.max(1),
             self.applies,
         )
     }
 
     /// In bytes.
     pub fn bytes(self) -> usize {
-        if self.applies { self.newborn } else { 0 }
+        if self.applies { self.initial_heap } else { 0 }
     }
 
     /// In elements of a buffer.

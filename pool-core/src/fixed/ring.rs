@@ -26,7 +26,8 @@ pub struct Ring<const N: usize, const STARTS_FULL: bool> {
     puts: Hint,
 }
 
-/// Where a front has been: its lap, above its position. Where threads are likely to have caches, it has a cache line to itself.
+/// Where a front was last seen: the lap in the high bits, and the cell's position in the low ones. On a 64-bit target it has
+/// a cache line to itself, so that the thread which takes and the one which puts do not slow each other.
 #[cfg_attr(target_pointer_width = "64", repr(align(64)))]
 struct Hint(AtomicUsize);
 

@@ -7,7 +7,7 @@ use crate::clear::Fresh;
 use crate::clear::seen::Seen;
 use crate::clear::shape::{Shape, mix};
 
-/// All zeros are a vacant slot. Where threads are likely to have caches, neighbours share no cache line.
+/// All zeros are a vacant slot. On a 64-bit target, neighbours share no cache line, as two threads may be using them.
 #[cfg_attr(target_pointer_width = "64", repr(align(64)))]
 pub struct Slot<T>(pub UnsafeCell<Content<T>>);
 

@@ -66,8 +66,8 @@ impl<T, R: Reset<T>> Reset<T> for Touching<R> {
         used
     }
 
-    fn trim(&self, value: &mut T, newborn: usize, is_from_user: bool) {
-        self.0.trim(value, newborn, is_from_user);
+    fn trim(&self, value: &mut T, initial_heap: usize, is_from_user: bool) {
+        self.0.trim(value, initial_heap, is_from_user);
     }
 
     #[inline(always)]

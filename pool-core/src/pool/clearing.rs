@@ -74,8 +74,8 @@ impl<T: Clear> Reset<T> for Clearing {
         }
     }
 
-    fn trim(&self, value: &mut T, newborn: usize, is_from_user: bool) {
-        value.__trim(Keep::new(newborn, is_from_user));
+    fn trim(&self, value: &mut T, initial_heap: usize, is_from_user: bool) {
+        value.__trim(Keep::new(initial_heap, is_from_user));
     }
 
     #[inline(always)]

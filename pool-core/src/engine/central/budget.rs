@@ -64,7 +64,7 @@ pub struct Shortage {
 
 /// One pool in one budget. The atomics change only under the budget's lock.
 pub(super) struct Account {
-    /// Its own among the budget's accounts.
+    /// No other account of the budget has the same.
     pub number: u64,
     pub member: Box<dyn Member>,
     pub last_use: Arc<LastUse>,

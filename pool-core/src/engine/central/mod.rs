@@ -6,7 +6,7 @@
 pub(super) mod admission;
 pub mod budget;
 pub(super) mod eviction;
-pub(super) mod expiry;
+mod expiry;
 pub mod membership;
 pub mod population;
 mod registration;

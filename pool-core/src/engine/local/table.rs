@@ -76,9 +76,14 @@ impl Drop for Table {
         if process::is_exiting() {
             return;
         }
-        let mut caches = Vec::from_iter(self.caches.drain());
+        let caches = self.caches.drain();
         // A loom model must not depend on the order of addresses.
-        caches.sort_by_key(|(_, cache)| cache.favourite);
+        #[cfg(pool_core_loom)]
+        let caches = {
+            let mut sorted = Vec::from_iter(caches);
+            sorted.sort_by_key(|(_, cache)| cache.favourite);
+            sorted
+        };
         // A panic in a thread-local's destructor would abort the process.
         Panics::ignore(|panics| {
             for (_, cache) in caches {

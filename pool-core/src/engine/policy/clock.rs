@@ -24,3 +24,22 @@ impl Clock {
         ended
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    #[test]
+    fn a_period_is_at_least_the_timeout_and_stands_still_without_one() {
+        let (mut clock, timeout) = (Clock::default(), Some(3 * SECOND));
+        assert!(!clock.advance(2 * SECOND, timeout));
+        assert!(!clock.advance(Duration::MAX, None));
+        assert!(clock.advance(2 * SECOND, timeout));
+        assert!(
+            !clock.advance(2 * SECOND, timeout),
+            "the second left over belongs to the old period"
+        );
+    }
+}

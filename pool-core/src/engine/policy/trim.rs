@@ -14,11 +14,11 @@ use crate::engine::node::header::{Growth, Stage};
 
 /// More would hold more memory. Less would trim batches whose sizes vary only by chance.
 const FACTOR: usize = 4;
-/// How many times their mean the needs may count for more, because they vary. More would let an outlier stay.
+/// Where needs vary, up to this many times their mean is added to the mean. More would let an outlier stay.
 const MOST_SPREAD: usize = 7;
 /// A use that needs more is large. Less would keep room for buffers with a heavy tail, and more would trim small trees.
 const LARGE_USE: usize = 6 << 10;
-/// The share of large uses from which room is kept for them. Less would allocate less, and copy more.
+/// Room is kept for large uses only if at least this share of the uses is large. Less would allocate less, and copy more.
 const LEAST_SHARE: f32 = 0.25;
 /// An object with at most this much heap is left alone. Less would make pools of small objects allocate more.
 const SMALL: usize = 16 << 10;
@@ -44,6 +44,12 @@ pub fn small_limit(initial_heap: usize, live: usize) -> usize {
     initial_heap.saturating_add(SMALL.min(ALL_SMALL / live.max(1)))
 }
 
+/// The part of `held` that a trim could free. What the last trim had to leave, such as a `skip` field, does not count.
+#[inline(always)]
+fn trimmable(held: usize, growth: Growth) -> usize {
+    held.saturating_sub(1 << growth.left_bits)
+}
+
 /// One thread's view of one pool's uses.
 #[derive(Default)]
 pub struct Trimmer {
@@ -57,7 +63,7 @@ pub struct Trimmer {
     allowance: Cell<usize>,
     /// The needs that have been seen since the mean was updated. A small object counts as needing nothing.
     new_needs: Cell<usize>,
-    /// The thread's pushes, less the uses that have yet to go into the mean. It may wrap.
+    /// The thread's count of pushes minus this is the number of uses that have yet to go into the mean. It may wrap.
     pushes_seen: Cell<u64>,
     until_probe: Cell<u16>,
     probe_interval: Cell<u16>,
@@ -67,7 +73,7 @@ impl Trimmer {
     /// Whether an object plainly keeps its room. Here `usage` leaves out the small limit.
     #[inline(always)]
     pub fn passes(&self, growth: Growth, usage: Usage) -> bool {
-        let (used, excess) = (usage.used, usage.held.saturating_sub(1 << growth.left_bits));
+        let (used, excess) = (usage.used, trimmable(usage.held, growth));
         match growth.stage {
             Stage::Emptied => excess <= self.allowance.get() && self.until_probe.get() > 0,
             Stage::Filled => excess / FACTOR <= used,
@@ -95,8 +101,9 @@ impl Trimmer {
             .set(self.pushes_seen.get().wrapping_add_signed(-by));
     }
 
-    /// The full judgement, on the slow path, of whether an object keeps its room. Here `usage` leaves out the small limit. The
-    /// thread has made `pushes`, and the pool has `live` objects. If the pool `replaces` objects, the first use is not taken for a typical one.
+    /// The full judgement, on the slow path, of whether an object keeps its room. Here `usage` leaves out the small limit.
+    /// The thread has made `pushes`, and the pool has `live` objects. If the pool `replaces` objects, its first use is not
+    /// taken for a typical one.
     pub fn keeps(
         &self,
         growth: &mut Growth,
@@ -105,7 +112,7 @@ impl Trimmer {
         live: usize,
         replaces: bool,
     ) -> bool {
-        let (used, excess) = (usage.used, usage.held.saturating_sub(1 << growth.left_bits));
+        let (used, excess) = (usage.used, trimmable(usage.held, *growth));
         let is_explained = excess / FACTOR <= used;
         let has_just_grown = matches!(growth.stage, Stage::Small | Stage::Shrunk);
         // Room that many objects have each asked for once, and not filled, may come from an input's false length field.
@@ -128,13 +135,22 @@ impl Trimmer {
         self.add_to_mean(self.new_needs.take(), others.min(1024) as u16);
         need.inspect(|&need| self.add_to_mean(need, 1));
 
+        self.update_allowance(live, growth.stage == Stage::Filled && !has_just_grown);
+        let is_usual = excess <= self.allowance.get() && !is_doubted;
+        // An outlier goes at once, as the next use could be long in coming.
+        is_explained && !has_just_grown
+            || is_usual && (need.is_some() || !self.is_probe_due(excess))
+    }
+
+    /// Works out how much an object may keep. One that `grew_slowly` has gathered its room over several filled uses.
+    fn update_allowance(&self, live: usize, grew_slowly: bool) {
         // Needs that vary count for more than their mean, as the same program's peak with no pool would. That matters
         // most with few objects, whose needs do not average out.
         let (mean, live) = (self.mean.get() as usize, live.max(1));
         let above = self.largest_need.get().saturating_sub(mean);
         let mut spread = above.min(mean) / live.isqrt();
-        if growth.stage == Stage::Filled && !has_just_grown {
-            // It has gathered its room over many uses, and would be slow to do that again.
+        if grew_slowly {
+            // Such an object would also be slow to get its room back.
             spread = spread
                 .max(above / live)
                 .min(mean.saturating_mul(MOST_SPREAD));
@@ -147,10 +163,6 @@ impl Trimmer {
         };
         self.allowance
             .set(factor.saturating_mul(mean.saturating_add(spread)));
-        let is_usual = excess <= self.allowance.get() && !is_doubted;
-        // An outlier goes at once, as the next use could be long in coming.
-        is_explained && !has_just_grown
-            || is_usual && (need.is_some() || !self.is_probe_due(excess))
     }
 
     fn add_to_mean(&self, needs: usize, uses: u16) {

@@ -18,6 +18,8 @@ use crate::engine::sys::unwind::Panics;
 
 /// The releases between two looks. More would cost a busy thread less, and let a quiet one give memory back later.
 const RELEASES_PER_LOOK: u64 = 128;
+/// The same for a thread that seldom releases, which would otherwise wait many seconds for its next look.
+const RELEASES_PER_LOOK_IF_FEW: u64 = 4;
 /// The pause between two rounds of the list.
 const REST_MILLIS: u64 = 250;
 const NEVER: u64 = u64::MAX;
@@ -64,7 +66,7 @@ pub fn look(panics: &mut Panics) -> u64 {
     let Some((id, pool)) = late_by.and_then(|_| take_next()) else {
         // A round that ends late shows that releases are few.
         return if late_by > Some(REST_MILLIS / 2) {
-            4
+            RELEASES_PER_LOOK_IF_FEW
         } else {
             RELEASES_PER_LOOK
         };

@@ -42,7 +42,8 @@ impl Core {
 
     #[cold]
     fn add_cache(&self, panics: &mut Panics) -> Option<Rc<LocalCache>> {
-        // A cache that no thief can reach makes way for one that issues fences. The destructors may add that one.
+        // A cache that no thief can reach makes way for one that issues fences. Removing it runs destructors,
+        // which may use the pool and so add the new cache.
         if let Some(unreachable) = table::find(self.id()) {
             self.remove_cache(&unreachable, panics);
             return self.own_cache(panics);

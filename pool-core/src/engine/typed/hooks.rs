@@ -25,7 +25,7 @@ pub trait Reset<T>: Send + Sync + 'static {
     }
 
     /// Frees the room in a value, beyond what a new one of `initial_heap` bytes could have.
-    fn trim(&self, _value: &mut T, _newborn: usize, _is_from_user: bool) {}
+    fn trim(&self, _value: &mut T, _initial_heap: usize, _is_from_user: bool) {}
 
     fn heap_bytes(&self, value: &mut T) -> usize;
 
