@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Group, Kind, sum};
-use crate::engine::central::budget::{Budget, Charge};
+use crate::engine::central::budget::Budget;
 use crate::engine::policy::options::Options;
 use crate::engine::policy::stats::Stats;
 use crate::engine::sys::unwind::Panics;
@@ -117,7 +117,7 @@ impl<K: Kind> ErasedPool for Group<K> {
             }
             drop(roster);
             Panics::finish(|panics| {
-                self.budget.make_room(Charge::default(), None, panics);
+                self.budget.enforce(panics);
                 K::tidy(self, panics);
             });
         }

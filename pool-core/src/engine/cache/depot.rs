@@ -100,10 +100,12 @@ impl Depot {
         self.bytes += bytes_of_all;
     }
 
-    /// How many of the newest objects fit in `most`, and their bytes.
-    pub(super) fn newest_within(&self, most: Amount) -> Amount {
+    /// How many of the newest objects fit in `most`, and their bytes. A cache that is in use keeps no marks, so this
+    /// leaves out the old objects.
+    pub fn newest_within(&self, most: Amount) -> Amount {
         let mut sum = Amount::ZERO;
-        for idle in self.idle.iter().rev().take(most.objects) {
+        let young = self.idle.range(self.count(Mark::Old)..);
+        for idle in young.rev().take(most.objects) {
             if sum.bytes + idle.bytes > most.bytes {
                 break;
             }
@@ -113,7 +115,7 @@ impl Depot {
     }
 
     /// Takes out what [`newest_within`](Self::newest_within) has found, the oldest first.
-    pub(super) fn take_newest(&mut self, amount: Amount) -> impl ExactSizeIterator<Item = Idle> {
+    pub(super) fn take_newest(&mut self, amount: Amount) -> impl Iterator<Item = Idle> {
         let kept = self.len() - amount.objects;
         self.bytes -= amount.bytes;
         self.marks = self.marks.map(|count| count.min(kept));

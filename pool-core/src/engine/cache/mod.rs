@@ -1,17 +1,13 @@
 //! Where idle objects are: each thread's cache, the pool's depot, and the protocol by which objects move between them.
 //!
-//! | Type | Who has it | What it can do |
-//! |---|---|---|
-//! | [`Cache`](stack::Cache) | the owning thread alone | push and pop, with no lock |
-//! | [`Stock`](stock::Stock) | the holder of the pool's lock | use the depot; read the caches; steal from them |
-//! | [`CacheMut`](visit::CacheMut) | the owner or a thief, under that lock | move objects between one cache and the depot |
+//! The owner of a [`Cache`](stack::Cache) pushes and pops with no lock. The holder of the pool's lock has the
+//! [`Stock`](stock::Stock). That *lends* objects and a quota to the caller's own cache, and *recalls* all of both. To recall
+//! another thread's cache is to *steal*.
 //!
 //! A node enters only through a call that checks its pool. So every node that comes out is of the pool that was asked.
 
 #[deny(unsafe_code)]
 pub mod depot;
-pub mod entry;
+mod entry;
 pub mod stack;
 pub mod stock;
-#[deny(unsafe_code)]
-pub mod visit;

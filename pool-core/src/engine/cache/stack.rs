@@ -9,21 +9,18 @@ use std::sync::Weak;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 
 use crate::engine::node::header::{Header, Node, PoolId};
-use crate::engine::policy::stats::Event;
+use crate::engine::policy::quota::LARGEST_CACHE;
+use crate::engine::policy::stats::{Event, Stats};
 use crate::engine::policy::trim::{Trimmer, Usage};
 use crate::engine::sys::barrier;
 use crate::engine::sys::hint::rarely;
-use crate::engine::sys::sync::{
-    AtomicBool, AtomicPtr, AtomicU64, AtomicUsize, Cell, Mutex, fence, wait_until,
-};
+use crate::engine::sys::sync::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize, Cell, fence};
 use crate::engine::sys::unwind::Panics;
 
 /// The low bit of `top` marks the owner as busy, so that one store both finishes an operation and clears the mark.
 const BUSY: usize = 1;
 /// Added to the pool's id if the owner issues full fences, so that one comparison checks both.
 const FENCED: usize = 1;
-/// Stands for the pool once that has let go of the cache. No pool has this address, and it is not null.
-const NO_POOL: usize = 2;
 
 const _: () = assert!(align_of::<Slot>() > BUSY);
 
@@ -44,8 +41,8 @@ pub(super) struct Slot {
 /// The part of a cache that its pool uses too.
 #[repr(C)]
 pub(super) struct Shared {
-    /// The pool's id, and [`FENCED`]. It changes only under the pool's lock, and is erased before the pool is freed.
-    pool: AtomicUsize,
+    /// The pool's id, and [`FENCED`]. It changes only under the pool's lock.
+    label: AtomicUsize,
     /// While the gates are open, the last slot that is filled. Only the owner writes it.
     top: AtomicPtr<Slot>,
     /// A gate: the owner pops only while the top is above this address.
@@ -54,14 +51,11 @@ pub(super) struct Shared {
     ceiling: AtomicUsize,
     /// Only the owner writes it, and `events`.
     pushes: AtomicU64,
-    /// The gates were closed. Objects may remain, so an acquire must look under the lock before it creates one.
+    /// The pool has closed the gates. Objects may remain, so the owner must come to the lock before it creates one.
     pub needs_visit: AtomicBool,
-    /// A thief could not reach the cache, because the system has begun to refuse the barrier.
-    pub is_unreachable: AtomicBool,
     /// Where the pool keeps this cache's entry.
     pub position: AtomicUsize,
     events: [AtomicU64; Event::ALL.len()],
-    exit_hook: Mutex<Option<Weak<dyn ExitHook>>>,
 }
 
 /// One thread's stack of idle objects. It is not `Sync`, so a reference to it shows that this thread is the owner.
@@ -80,22 +74,22 @@ pub struct Cache {
     /// The most heap that `max_object_bytes` allows.
     largest: OwnerCell<u32>,
     pub trimmer: Trimmer,
+    /// It also keeps the pool's address, and so its id, from going to another pool.
+    pool: Weak<dyn ExitHook>,
 }
 
 impl Cache {
     /// A cache whose gates are closed.
-    pub(super) fn new(pool: PoolId, exit_hook: Weak<dyn ExitHook>) -> Self {
+    pub(super) fn new(pool: Weak<dyn ExitHook>, position: usize) -> Self {
         let shared = Shared {
-            pool: AtomicUsize::new(pool.0),
+            label: AtomicUsize::new(pool.as_ptr().addr()),
             top: AtomicPtr::new(ptr::null_mut()),
             floor: AtomicUsize::new(usize::MAX),
             ceiling: AtomicUsize::new(0),
             pushes: AtomicU64::new(0),
             needs_visit: AtomicBool::new(false),
-            is_unreachable: AtomicBool::new(false),
-            position: AtomicUsize::new(0),
+            position: AtomicUsize::new(position),
             events: Event::ALL.map(|_| AtomicU64::new(0)),
-            exit_hook: Mutex::new(Some(exit_hook)),
         };
         Self {
             byte_quota: OwnerCell::new(0),
@@ -104,12 +98,13 @@ impl Cache {
             next_decay_check: OwnerCell::new(0),
             shared,
             trimmer: Trimmer::default(),
+            pool,
         }
     }
 
     #[inline(always)]
     pub fn is_of(&self, pool: PoolId) -> bool {
-        self.shared.pool.load(Relaxed) & !FENCED == pool.0
+        self.shared.label.load(Relaxed) & !FENCED == pool.0
     }
 
     /// Marks the owner as busy until it stores the top again, and returns the top. `None` if the cache is of another pool.
@@ -121,7 +116,7 @@ impl Cache {
             self.shared.top.store(top.wrapping_byte_add(BUSY), Release);
             top
         };
-        let label = self.shared.pool.load(Relaxed);
+        let label = self.shared.label.load(Relaxed);
         if barrier::ASYMMETRIC && label == pool.0 {
             let top = mark_busy();
             barrier::light();
@@ -219,7 +214,7 @@ impl Cache {
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.shared.top().0 <= self.shared.floor.load(Relaxed) && !self.needs_visit()
+        self.shared.top() <= self.shared.floor.load(Relaxed) && !self.needs_visit()
     }
 
     #[inline]
@@ -229,17 +224,12 @@ impl Cache {
         self.shared.needs_visit.load(Relaxed)
     }
 
-    pub fn is_unreachable(&self) -> bool {
-        self.shared.is_unreachable.load(Relaxed)
+    pub fn pool(&self) -> &Weak<dyn ExitHook> {
+        &self.pool
     }
 
-    pub fn has_ended(&self) -> bool {
-        self.shared.pool.load(Relaxed) == NO_POOL
-    }
-
-    /// `None` once the pool has let go of the cache.
-    pub fn exit_hook(&self) -> Option<Weak<dyn ExitHook>> {
-        self.shared.exit_hook.lock().clone()
+    pub(super) fn position(&self) -> usize {
+        self.shared.position.load(Relaxed)
     }
 
     /// Lets the owner pop and push within `slots`, starting from `slots[len]`. The byte limits are as in the fields.
@@ -247,18 +237,19 @@ impl Cache {
     /// # Safety
     ///
     /// The caller holds the pool's lock. The slots `1..=len` own nodes of the cache's pool. The array stays allocated, and
-    /// nobody else writes it or reads a `node` in it, until no node of the pool exists or the cache is frozen: its gates
-    /// are closed, then comes a barrier or a pair of fences, and then the owner is seen not to be busy.
-    pub(super) unsafe fn open(&self, slots: &[Slot], len: usize, room: u32, largest: u32) {
+    /// nobody else writes it or reads a `node` in it, until no node of the pool exists, or the gates are closed and the
+    /// owner is known to be outside them.
+    pub(super) unsafe fn open(&self, slots: &[Slot], len: usize, room: u64, largest: usize) {
         assert!(len < slots.len());
         let slot = |at: usize| slots.as_ptr().wrapping_add(at).cast_mut();
         let shared = &self.shared;
         if !barrier::is_available() {
             // From now on a thief needs no barrier for this cache.
-            shared.pool.fetch_or(FENCED, Relaxed);
+            shared.label.fetch_or(FENCED, Relaxed);
         }
-        self.byte_quota.set(room);
-        self.largest.set(largest);
+        self.byte_quota.set(room.min(LARGEST_CACHE.bytes) as u32);
+        self.largest
+            .set(largest.min(LARGEST_CACHE.bytes as usize) as u32);
         self.set_small(self.small.get() as usize);
         shared.top.store(slot(len), Relaxed);
         shared.floor.store(slot(0).addr(), Relaxed);
@@ -274,7 +265,7 @@ fn add_one(counter: &AtomicU64) {
 
 impl Shared {
     pub fn is_fenced(&self) -> bool {
-        !barrier::ASYMMETRIC || self.pool.load(Relaxed) & FENCED != 0
+        !barrier::ASYMMETRIC || self.label.load(Relaxed) & FENCED != 0
     }
 
     pub fn pushes(&self) -> u64 {
@@ -285,28 +276,31 @@ impl Shared {
         self.events[event as usize].load(Acquire)
     }
 
-    /// The address of the top slot, and whether the owner is busy.
-    pub fn top(&self) -> (usize, bool) {
-        let top = self.top.load(Acquire).addr();
-        (top & !BUSY, top & BUSY != 0)
+    pub fn add_counts_to(&self, stats: &mut Stats) {
+        for event in Event::ALL {
+            stats.count(event, self.events(event));
+        }
+        stats.released += self.pushes();
     }
 
-    /// Sends the owner to the slow path, once it notices.
+    /// The address of the top slot.
+    pub fn top(&self) -> usize {
+        self.top.load(Acquire).addr() & !BUSY
+    }
+
+    /// The owner is busy for a few instructions, unless it was preempted.
+    pub fn is_busy(&self) -> bool {
+        self.top.load(Acquire).addr() & BUSY != 0
+    }
+
     pub fn close_gates(&self) {
-        self.needs_visit.store(true, Relaxed);
         self.floor.store(usize::MAX, Release);
         self.ceiling.store(0, Relaxed);
     }
 
-    /// The owner is busy for a few instructions, unless it was preempted. Then it may need this thread's core.
-    pub fn wait_for_owner(&self) {
-        wait_until(|| !self.top().1);
-    }
-
-    /// Parts the cache from its pool for good.
-    pub fn end(&self) {
+    /// Closes the gates, and has the owner come to the pool's lock once it notices.
+    pub fn ask_for_visit(&self) {
+        self.needs_visit.store(true, Relaxed);
         self.close_gates();
-        self.pool.store(NO_POOL, Relaxed);
-        *self.exit_hook.lock() = None;
     }
 }

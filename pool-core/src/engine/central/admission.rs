@@ -95,20 +95,15 @@ impl Central {
 impl State {
     /// The newest object in the caller's cache or in the depot.
     fn take(&mut self) -> Option<Node> {
-        let node = match self
-            .own_cache()
-            .filter(|own| self.may_cache() || own.needs_visit())
-        {
-            None => self.stock.depot.pop_newest(),
-            Some(own) => {
-                let (sizing, may_cache) = (self.sizing(), self.may_cache());
-                let spare = self.stock.depot.len().saturating_sub(1);
-                let mut cache = self.stock.visit(&own);
-                cache.fit_array(sizing.slots());
-                cache.pop(sizing.batch(cache.demand(), if may_cache { spare } else { 0 }))
-            }
-        }?;
+        let own = self.recall_own();
+        let node = self.stock.depot.pop_newest()?;
         self.note_use();
+        if let Some((own, last)) = own {
+            self.lend(
+                &own,
+                self.sizing().after_acquire(last, self.stock.depot.len()),
+            );
+        }
         Some(node)
     }
 

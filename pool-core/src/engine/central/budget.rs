@@ -2,7 +2,7 @@
 //!
 //! Each pool is charged for its depot and for its caches' quotas. When a release finds no room, the budget first takes
 //! back all quotas. It then evicts from the other pools, starting with the one that was used longest ago: at once, or at
-//! the next tick. It keeps a list for each of the two steps, so it seldom visits a pool that has nothing to give.
+//! the next tick. It keeps a list for each of the two steps, so it never visits a pool that has nothing to give.
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
@@ -10,11 +10,10 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::engine::cache::stock::ClosedGates;
-use crate::engine::node::header::PoolId;
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::quota::PAUSE;
 use crate::engine::policy::recency::LastUse;
-use crate::engine::sys::sync::{AtomicBool, AtomicU64, AtomicUsize, Mutex};
+use crate::engine::sys::sync::{AtomicU64, AtomicUsize, Mutex};
 use crate::engine::sys::unwind::Panics;
 
 /// The bookkeeping of keys counts against a bound only beyond this much, so that a small bound is all for the objects.
@@ -22,9 +21,7 @@ const FREE_BOOKKEEPING: u64 = 128 << 10;
 
 /// What a budget can ask of one of its pools. It holds no lock meanwhile, and no method unwinds.
 pub trait Member: Send + Sync {
-    fn id(&self) -> PoolId;
-
-    /// `None` if the pool has ended.
+    /// `None` if that has already returned all the pool's quotas, or the pool has ended.
     fn close_gates(&self, panics: &mut Panics) -> Option<ClosedGates>;
 
     fn return_quotas(&self, closed: &ClosedGates, panics: &mut Panics);
@@ -58,18 +55,26 @@ pub struct Charge {
 
 /// A budget that has no room for one more object of a pool.
 pub struct Shortage {
-    pub budget: Arc<Budget>,
-    pub needed: Charge,
+    pub(super) budget: Arc<Budget>,
+    pub(super) needed: Charge,
+    /// The number of that pool's account.
+    pub(super) asker: u64,
 }
 
-/// One pool in one budget. The atomics change only under the budget's lock.
+impl Shortage {
+    /// Tries to make room, and returns whether there is some now. Never unwinds.
+    pub fn make_room(self, panics: &mut Panics) -> bool {
+        self.budget.make_room(self.needed, Some(self.asker), panics)
+    }
+}
+
+/// One pool in one budget.
 pub(super) struct Account {
     /// No other account of the budget has the same.
     pub number: u64,
     pub member: Box<dyn Member>,
     pub last_use: Arc<LastUse>,
-    pub is_in_with_quotas: AtomicBool,
-    /// The first half of its rank in `by_last_use`, or zero if it is not there.
+    /// The first half of its rank, while it is in `by_last_use`. It changes only under the budget's lock.
     pub queued_at: AtomicU64,
 }
 
@@ -91,10 +96,10 @@ pub(super) struct Accounts {
     pub bound: Amount,
     /// It is above the bound only after that was lowered, a pool joined with idle objects, or a key's pool got another cache.
     pub charged: Charge,
-    /// Every pool whose caches have quotas, and some that no longer have.
+    /// The pools whose caches have quotas, by their numbers.
     pub with_quotas: BTreeMap<u64, Arc<Account>>,
-    /// Every pool with a charge, and some that no longer have one. A rank may be older than the true last use.
-    pub by_last_use: BTreeMap<Rank, Arc<Account>>,
+    /// The pools that have a charge. A rank may be older than the true last use.
+    by_last_use: BTreeMap<Rank, Arc<Account>>,
     /// The bytes that were refused since the last tick, and those that the last tick found no room for.
     refused: u64,
     unmet: u64,
@@ -110,20 +115,22 @@ impl Accounts {
         self.total_with(more).fits_in(self.bound)
     }
 
-    /// Changes what one pool is `charged`.
-    pub fn recharge(&mut self, charged: &mut Charge, new: Charge) {
+    /// Changes what one account is `charged`.
+    pub fn recharge(&mut self, account: &Arc<Account>, charged: &mut Charge, new: Charge) {
         let (total, old) = (&mut self.charged, std::mem::replace(charged, new));
         total.idle = total.idle - old.idle + new.idle;
         total.bookkeeping = total.bookkeeping - old.bookkeeping + new.bookkeeping;
+        match (old.idle.objects, new.idle.objects) {
+            (0, 1..) => self.enqueue(Arc::clone(account)),
+            (1.., 0) => {
+                _ = (self.by_last_use).remove(&(account.queued_at.load(Relaxed), account.number))
+            }
+            _ => {}
+        }
     }
 
-    pub fn dequeue(&mut self, account: &Account) {
-        let rank = (account.queued_at.swap(0, Relaxed), account.number);
-        self.by_last_use.remove(&rank);
-    }
-
-    pub fn enqueue(&mut self, account: Arc<Account>) {
-        let last_use = account.last_use.get().max(1);
+    fn enqueue(&mut self, account: Arc<Account>) {
+        let last_use = account.last_use.get();
         account.queued_at.store(last_use, Relaxed);
         self.by_last_use.insert((last_use, account.number), account);
     }
@@ -175,8 +182,12 @@ impl Budget {
         accounts.total_with(more).saturating_sub(accounts.bound)
     }
 
-    /// Tries to make room for an object of the pool `asker`. Returns whether there is room now. Never unwinds.
-    pub fn make_room(&self, needed: Charge, asker: Option<PoolId>, panics: &mut Panics) -> bool {
+    /// Tries to bring the pools within the bound, and returns whether they are. Never unwinds.
+    pub fn enforce(&self, panics: &mut Panics) -> bool {
+        self.make_room(Charge::default(), None, panics)
+    }
+
+    fn make_room(&self, needed: Charge, asker: Option<u64>, panics: &mut Panics) -> bool {
         if !needed.idle.fits_in(self.bound()) {
             return false;
         }
@@ -214,18 +225,17 @@ impl Budget {
 
     /// If there is no `room`, empties every cache into its pool's depot, with one barrier for all.
     fn recall_quotas(&self, room: Charge, panics: &mut Panics) {
-        let mut accounts = self.accounts.lock();
-        if accounts.with_quotas.is_empty() || accounts.has_room(room) {
+        let accounts = self.accounts.lock();
+        if accounts.has_room(room) {
             return;
         }
-        let holders = std::mem::take(&mut accounts.with_quotas);
-        (holders.values()).for_each(|it| it.is_in_with_quotas.store(false, Relaxed));
+        let holders = Vec::from_iter(accounts.with_quotas.values().cloned());
         drop(accounts);
 
         let close = |it: Arc<Account>| Some((it.member.close_gates(panics)?, it));
-        let (mut closed, holders): (Vec<_>, Vec<_>) =
-            holders.into_values().filter_map(close).unzip();
-        if ClosedGates::issue_barrier(&mut closed) {
+        let (mut closed, holders): (Vec<_>, Vec<_>) = holders.into_iter().filter_map(close).unzip();
+        if !closed.is_empty() {
+            ClosedGates::issue_barrier(&mut closed);
             self.paused_for.store(PAUSE as usize, Relaxed);
         }
         for (account, gates) in holders.iter().zip(&closed) {
@@ -237,7 +247,7 @@ impl Budget {
         &self,
         room: Charge,
         victims: Victims,
-        asker: Option<PoolId>,
+        asker: Option<u64>,
         panics: &mut Panics,
     ) -> usize {
         let (mut cursor, mut destroyed) = (Bound::Unbounded, 0);
@@ -245,7 +255,7 @@ impl Budget {
         let most_visits = self.accounts.lock().by_last_use.len();
         let next = || self.accounts.lock().next_victim(room, &mut cursor);
         for victim in std::iter::from_fn(next).take(most_visits) {
-            if Some(victim.member.id()) != asker {
+            if Some(victim.number) != asker {
                 destroyed += victim.member.shed(self, room, victims, panics);
             }
         }

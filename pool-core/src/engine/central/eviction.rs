@@ -20,12 +20,10 @@ impl Central {
     /// Takes out up to `count` idle objects.
     pub fn remove(&self, count: usize) -> Evicted {
         let mut state = self.lock();
-        if let Some(own) = state.own_cache() {
-            // This may save the barrier.
-            state.stock.visit(&own).flush();
-        }
+        // This may save the barrier.
+        state.recall_own();
         if state.stock.depot.len() < count && state.stock.has_cached() {
-            state.steal(None);
+            state.steal();
         }
         state.limits.prewarmed = state.limits.prewarmed.saturating_sub(count);
         state.evict_while(|_, evicted| evicted < count)
@@ -41,7 +39,8 @@ impl Central {
             state.stock.depot.unmark(Mark::Expired);
         }
         if (now.most_heap(), now.trimming()) != (before.most_heap(), before.trimming()) {
-            state.stock.set_largest(now.most_heap());
+            // A cache learns of both only on the slow path.
+            state.stock.close_gates();
         }
         (state.evict_excess(), self.begins_decay(&mut state))
     }
@@ -71,26 +70,22 @@ impl Central {
                     .min(state.limits.most_in_one_tick())
             }
             Victims::Any => {
-                state.steal(None);
+                state.steal();
                 usize::MAX
             }
         };
         let allowed = before.saturating_sub(excess);
-        let evicted = state.evict_while(|state, evicted| {
+        state.evict_while(|state, evicted| {
             // A pool that is to keep nothing also gives up its objects of no size, and with them its bookkeeping.
             evicted < most
                 && (!state.stock.committed().fits_in(allowed) || before.bytes < excess.bytes)
-        });
-        if state.stock.committed() == Amount::ZERO {
-            state.memberships.stop_offering_victims(budget);
-        }
-        evicted
+        })
     }
 
     /// Counts as evicted an object that was taken for an acquire, and that `validate` has refused.
     pub fn count_invalid(&self) {
         let mut state = self.lock();
-        state.count_evicted(1);
+        state.counters.destroyed += 1;
         state.counters.rejected += 1;
         // A snapshot meanwhile has taken it for acquired. If there was none, the next one corrects this.
         state.acquired = state.acquired.saturating_sub(1);
@@ -119,7 +114,7 @@ impl State {
         if !has_excess(self) {
             return Evicted::default();
         }
-        self.steal(None);
+        self.steal();
         self.evict_while(|state, _| has_excess(state))
     }
 
@@ -133,14 +128,9 @@ impl State {
             evicted.nodes.push(node);
             evicted.count += 1;
         }
-        self.count_evicted(evicted.count);
+        self.counters.destroyed += evicted.count as u64;
         self.stock.live = self.stock.live.saturating_sub(evicted.count);
         self.stock.shrink_caches(self.sizing().slots());
         evicted
-    }
-
-    fn count_evicted(&mut self, count: usize) {
-        self.counters.destroyed += count as u64;
-        self.net_stored = self.net_stored.wrapping_sub(count as u64);
     }
 }

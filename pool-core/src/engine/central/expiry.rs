@@ -98,7 +98,7 @@ impl Central {
         let is_above = |bytes: u64| bytes > spared_bytes || spared_bytes == 0;
         if has_period_ended && is_above(idle_bytes) {
             let needs_more = expirable > state.stock.depot.count(Mark::Old);
-            (needs_more && state.stock.has_old_in_caches()).then(|| state.steal(None));
+            (needs_more && state.stock.has_old_in_caches()).then(|| state.steal());
             state.stock.depot.advance(Mark::Old, Mark::Expired);
             state.stock.mark_caches_old();
         }

@@ -9,7 +9,7 @@ use super::budget::{Account, Budget, Charge, Member, Shortage};
 use crate::engine::cache::stock::Stock;
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::recency::LastUse;
-use crate::engine::sys::sync::{AtomicBool, AtomicU64};
+use crate::engine::sys::sync::AtomicU64;
 
 /// What a thread's cache in the pool of a key takes, with its first array and the thread's ways to find it.
 const BYTES_PER_CACHE: u64 = 1264;
@@ -33,6 +33,7 @@ struct Membership {
     budget: Arc<Budget>,
     account: Arc<Account>,
     charged: Charge,
+    has_quotas: bool,
 }
 
 impl Memberships {
@@ -45,14 +46,14 @@ impl Memberships {
     }
 
     pub fn follow(&mut self, budget: &Arc<Budget>, member: Box<dyn Member>) {
+        let is_its = |it: &Membership| Arc::ptr_eq(&it.budget, budget);
         if budget.bound() == Amount::ANY {
-            self.all.retain(|it| !it.is_in(budget));
-        } else if !self.all.iter().any(|it| it.is_in(budget)) {
+            self.all.retain(|it| !is_its(it));
+        } else if !self.all.iter().any(is_its) {
             let account = Account {
                 number: budget.opened.fetch_add(1, Relaxed),
                 member,
                 last_use: Arc::clone(self.last_use.get_or_insert_default()),
-                is_in_with_quotas: AtomicBool::new(false),
                 queued_at: AtomicU64::new(0),
             };
             self.all.reserve_exact(1);
@@ -60,6 +61,7 @@ impl Memberships {
                 budget: Arc::clone(budget),
                 account: Arc::new(account),
                 charged: Charge::default(),
+                has_quotas: false,
             });
         }
     }
@@ -105,12 +107,16 @@ impl Memberships {
         };
         for it in &mut self.all {
             let mut accounts = it.budget.accounts.lock();
-            accounts.recharge(&mut it.charged, now);
+            accounts.recharge(&it.account, &mut it.charged, now);
             if !accounts.has_room(needed) {
-                let budget = Arc::clone(&it.budget);
-                return Err(Shortage { budget, needed });
+                let (budget, asker) = (Arc::clone(&it.budget), it.account.number);
+                return Err(Shortage {
+                    budget,
+                    needed,
+                    asker,
+                });
             }
-            accounts.recharge(&mut it.charged, then);
+            accounts.recharge(&it.account, &mut it.charged, then);
         }
         Ok(())
     }
@@ -125,7 +131,7 @@ impl Memberships {
                 let free = (accounts.bound).saturating_sub(accounts.total_with(Charge::default()));
                 wanted = wanted.min(charge.idle + Amount::new(free.objects / 2, free.bytes / 2));
                 charge.idle = charge.idle.max(wanted);
-                accounts.recharge(&mut it.charged, charge);
+                accounts.recharge(&it.account, &mut it.charged, charge);
             }
         }
         wanted
@@ -136,48 +142,32 @@ impl Memberships {
     pub fn settle(&mut self, stock: &Stock) {
         if !self.all.is_empty() {
             let charge = self.charge(stock.committed(), stock.caches());
-            let has_quotas = stock.quotas() != Amount::ZERO;
-            (self.all.iter_mut()).for_each(|it| it.settle(charge, has_quotas));
-        }
-    }
-
-    /// For a pool that the budget has found empty.
-    pub fn stop_offering_victims(&self, budget: &Budget) {
-        if let Some(it) = self.all.iter().find(|it| it.is_in(budget)) {
-            budget.accounts.lock().dequeue(&it.account);
+            (self.all.iter_mut()).for_each(|it| it.settle(charge, stock.has_quotas()));
         }
     }
 }
 
 impl Membership {
-    fn is_in(&self, budget: &Budget) -> bool {
-        std::ptr::eq(&*self.budget, budget)
-    }
-
     fn settle(&mut self, charge: Charge, has_quotas: bool) {
-        let account = &self.account;
-        let is_new_holder = || has_quotas && !account.is_in_with_quotas.load(Relaxed);
-        let is_new_victim = || charge.idle != Amount::ZERO && account.queued_at.load(Relaxed) == 0;
-        if charge == self.charged && !is_new_holder() && !is_new_victim() {
-            return;
-        }
-        let mut accounts = self.budget.accounts.lock();
-        accounts.recharge(&mut self.charged, charge);
-        if is_new_holder() {
-            account.is_in_with_quotas.store(true, Relaxed);
-            (accounts.with_quotas).insert(account.number, Arc::clone(account));
-        }
-        if is_new_victim() {
-            accounts.enqueue(Arc::clone(account));
+        if (charge, has_quotas) != (self.charged, self.has_quotas) {
+            let (mut accounts, account) = (self.budget.accounts.lock(), &self.account);
+            accounts.recharge(account, &mut self.charged, charge);
+            match (
+                std::mem::replace(&mut self.has_quotas, has_quotas),
+                has_quotas,
+            ) {
+                (false, true) => accounts
+                    .with_quotas
+                    .insert(account.number, Arc::clone(account)),
+                (true, false) => accounts.with_quotas.remove(&account.number),
+                _ => None,
+            };
         }
     }
 }
 
 impl Drop for Membership {
     fn drop(&mut self) {
-        let mut accounts = self.budget.accounts.lock();
-        accounts.recharge(&mut self.charged, Charge::default());
-        accounts.with_quotas.remove(&self.account.number);
-        accounts.dequeue(&self.account);
+        self.settle(Charge::default(), false);
     }
 }

@@ -11,4 +11,4 @@ pub mod membership;
 pub mod population;
 mod registration;
 pub(super) mod state;
-pub(super) mod storing;
+mod storing;

@@ -11,25 +11,23 @@ use crate::engine::sys::barrier;
 use crate::engine::sys::unwind::Panics;
 
 impl Central {
-    pub fn add_cache(&self, exit_hook: Weak<dyn ExitHook>) -> Arc<Cache> {
+    pub fn add_cache(&self, pool: Weak<dyn ExitHook>) -> Arc<Cache> {
         barrier::prepare();
-        self.lock().stock.add_cache(exit_hook)
+        self.lock().stock.add_cache(pool)
     }
 
-    /// Removes the cache of a thread that exits, or one that a thief could not reach, and finishes what that thief wanted.
-    /// Returns the objects that the pool may not keep.
-    pub fn remove_cache(&self, own: &Cache, panics: &mut Panics) -> Evicted {
+    /// Recalls the cache of a thread that was asked to visit, or that `is_exiting`. If a thief could not reach it, this
+    /// finishes what the thief wanted: it wakes waiters, and returns the objects that the pool may not keep.
+    pub fn visit(&self, own: &Cache, is_exiting: bool, panics: &mut Panics) -> Evicted {
         let mut guard = self.lock();
         let state = &mut *guard;
-        let pushes = state.stock.remove_cache(own, &mut state.counters);
-        state.net_stored = state.net_stored.wrapping_add(pushes);
-        let evicted = own.is_unreachable().then(|| guard.evict_excess());
+        match is_exiting {
+            true => state.stock.remove_cache(own, &mut state.counters),
+            false => _ = state.stock.recall(own),
+        }
+        let evicted = state.evict_excess();
         self.unlock_and_wake(guard, panics);
-        evicted.unwrap_or_default()
-    }
-
-    pub fn end_caches(&self) {
-        self.lock().stock.end_caches();
+        evicted
     }
 
     /// Joins the budget if that has a bound, and leaves it if not. What is idle already is charged to it.
@@ -44,15 +42,15 @@ impl Central {
         self.lock().memberships.leave_all();
     }
 
-    /// The first half of giving all quotas back to a budget.
-    pub fn close_gates(&self) -> ClosedGates {
+    /// The first half of giving all quotas back to a budget. `None` if no other thread has one, and so that is all.
+    pub fn close_gates(&self) -> Option<ClosedGates> {
         let mut state = self.lock();
-        let own = state.own_cache();
-        state.stock.close_gates(own.as_deref().map(|it| &**it))
+        state.recall_own();
+        state.stock.has_quotas().then(|| state.stock.close_gates())
     }
 
     /// The second half. It destroys nothing: the caches' objects go to the depot.
     pub fn return_quotas(&self, closed: &ClosedGates) {
-        self.lock().steal(Some(closed));
+        self.lock().stock.steal(Some(closed));
     }
 }

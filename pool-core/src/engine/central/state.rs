@@ -7,12 +7,13 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::membership::{KeyTerms, Memberships};
 use super::population::Population;
-use crate::engine::cache::stock::{ClosedGates, Stock};
+use crate::engine::cache::stack::Cache;
+use crate::engine::cache::stock::Stock;
 use crate::engine::local::{favourites::LocalCache, table};
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::clock::Clock;
 use crate::engine::policy::options::{Options, Trimming};
-use crate::engine::policy::quota::{PAUSE, Sizing};
+use crate::engine::policy::quota::{LARGEST_CACHE, Loan, PAUSE, Sizing};
 use crate::engine::policy::semaphore::Semaphore;
 use crate::engine::policy::stats::{Event, Stats};
 use crate::engine::sys::sync::{AtomicBool, AtomicU64, Mutex, MutexGuard};
@@ -37,12 +38,10 @@ pub struct Central {
 
 pub(super) struct State {
     /// What it has committed is within the idle bound, and its caches have no quota while the semaphore watches releases.
-    /// Only an unreachable cache can break either rule.
+    /// Only a cache that is out of reach can break either rule.
     pub stock: Stock,
     /// What was counted under the lock, and by threads that have exited.
     pub counters: Stats,
-    /// How many objects have become idle in those ways, less those that were evicted. It may wrap.
-    pub net_stored: u64,
     /// The acquires as of the last snapshot.
     pub acquired: u64,
     pub limits: Options,
@@ -95,17 +94,15 @@ impl Drop for Locked<'_> {
 
 impl Central {
     pub fn new(
-        mut stock: Stock,
+        stock: Stock,
         object_size: usize,
         limits: Options,
         key: Option<KeyTerms>,
         group: Option<Arc<Population>>,
     ) -> Self {
-        stock.set_largest(limits.most_heap());
         let state = State {
             stock,
             counters: Stats::default(),
-            net_stored: 0,
             acquired: 0,
             limits,
             clock: Clock::default(),
@@ -164,13 +161,13 @@ impl Central {
     pub fn stats(&self) -> Stats {
         let mut state = self.lock();
         let mut stats = state.counters;
-        let pushes = state.stock.add_counts_to(&mut stats);
+        state.stock.add_counts_to(&mut stats);
         let idle = state.stock.idle();
         // A pop counts nothing: what has become idle and is no longer there was acquired. The pushes were read first,
         // so a snapshot that races with the owners can only be too low. It then keeps the last figure.
-        let stored = state.net_stored.wrapping_add(pushes) as i64;
-        let reused = (stored - idle.objects as i64).max(0) as u64;
-        state.acquired = state.acquired.max(stats.misses + reused);
+        let not_acquired = stats.destroyed + idle.objects as u64;
+        let acquired = (stats.created + stats.released).saturating_sub(not_acquired);
+        state.acquired = state.acquired.max(acquired).max(stats.misses);
         let live =
             (stats.created + stats.attached).saturating_sub(stats.destroyed + stats.detached);
         Stats {
@@ -185,11 +182,6 @@ impl Central {
 }
 
 impl State {
-    /// The calling thread's cache in this pool, if it has one.
-    pub fn own_cache(&self) -> Option<Rc<LocalCache>> {
-        table::find(self.stock.pool())
-    }
-
     pub fn expirable(&self) -> usize {
         let idle = self.stock.idle().objects;
         idle.saturating_sub(self.limits.spared_objects())
@@ -217,26 +209,58 @@ impl State {
         semaphore.is_some_and(Semaphore::watches_releases)
     }
 
-    /// Whether a cache may get a quota now.
-    pub fn may_cache(&self) -> bool {
-        self.paused_for == 0 && !self.watches_releases() && !self.memberships.is_paused()
-    }
-
     /// For each object that is taken or stored under the lock.
     pub fn note_use(&mut self) {
         self.paused_for = self.paused_for.saturating_sub(1);
         self.memberships.note_use();
     }
 
+    /// Empties the calling thread's cache into the depot, if it has one. That needs no barrier.
+    pub fn recall_own(&mut self) -> Option<(Rc<LocalCache>, Loan)> {
+        let own = table::find(self.stock.pool())?;
+        let loan = self.stock.recall(&own);
+        Some((own, loan))
+    }
+
+    /// Gives the calling thread's cache, which has been recalled, as much of what is `wanted` as the limits allow.
+    pub fn lend(&mut self, own: &Cache, wanted: Loan) {
+        if self.paused_for > 0 || self.watches_releases() || self.memberships.is_paused() {
+            return;
+        }
+        let capacity = self.sizing().slots();
+        let most = Amount::new(capacity, LARGEST_CACHE.bytes);
+        let held = self.stock.depot.newest_within(wanted.held.min(most));
+        // Objects that move from the depot to a cache commit nothing more. Only the room above them does.
+        let (committed, room) = (
+            self.stock.committed(),
+            wanted.quota.min(most).saturating_sub(held),
+        );
+        let allowed = self.idle_bound().min(committed + room);
+        let quota = held
+            + self
+                .memberships
+                .draw_spare(allowed)
+                .saturating_sub(committed);
+        let loan = Loan {
+            held,
+            quota,
+            ..wanted
+        };
+        self.stock
+            .lend(own, loan, capacity, self.limits.most_heap());
+    }
+
     /// Moves all idle objects to the depot. Returns whether that needed a barrier.
-    pub fn steal(&mut self, earlier: Option<&ClosedGates>) -> bool {
-        let own = self.own_cache();
-        self.stock.steal(own.as_deref().map(Deref::deref), earlier)
+    pub fn steal(&mut self) -> bool {
+        self.recall_own();
+        let needs_barrier = self.stock.has_quotas();
+        self.stock.steal(None);
+        needs_barrier
     }
 
     /// The same for an acquire or a release, which may need it again and again.
     pub fn steal_and_pause(&mut self) {
-        if self.steal(None) {
+        if self.steal() {
             self.paused_for = PAUSE;
         }
     }

@@ -6,16 +6,7 @@ use super::budget::Shortage;
 use super::state::{Central, State};
 use crate::engine::node::header::Node;
 use crate::engine::policy::amount::Amount;
-use crate::engine::policy::quota::likely_use;
 use crate::engine::sys::unwind::Panics;
-
-/// Why an object was not stored. Nothing has been counted for it.
-pub enum Refusal {
-    /// One of the pool's own limits forbids it.
-    Final,
-    /// A budget that several pools share has no room, and may be able to make some.
-    Shortage(Shortage),
-}
 
 impl Central {
     /// Whether the pool's own limits certainly refuse an object with this much heap. It takes no lock.
@@ -25,29 +16,36 @@ impl Central {
     }
 
     /// Makes an object idle, if every limit allows. Returns whether the pool must now join those that decay.
+    ///
+    /// An object that is refused is not counted. It comes back with a shortage if a shared budget may be able to make room.
     pub fn store(
         &self,
         node: Node,
         heap_bytes: usize,
         is_new: bool,
         panics: &mut Panics,
-    ) -> Result<bool, (Node, Refusal)> {
+    ) -> Result<bool, (Node, Option<Shortage>)> {
         let (mut state, bytes) = (self.lock(), Amount::bytes_of(self.object_size, heap_bytes));
         let is_extra = (state.semaphore.as_ref()).is_some_and(|it| it.extras.contains(&node.id()));
-        if is_extra || heap_bytes > state.limits.most_heap() || !state.find_room(bytes) {
-            return Err((node, Refusal::Final));
+        if is_extra || heap_bytes > state.limits.most_heap() {
+            return Err((node, None));
         }
-        let State {
-            memberships, stock, ..
-        } = &mut *state;
-        if let Err(shortage) = memberships.draw_for_one_more(stock, bytes) {
-            return Err((node, Refusal::Shortage(shortage)));
+        let own = state.recall_own();
+        if !state.find_room(bytes) {
+            return Err((node, None));
+        } else if let Err(shortage) = state.draw_on_budgets(bytes) {
+            return Err((node, Some(shortage)));
         }
+        state.put(node, bytes, self.object_size);
         match is_new {
             true => state.counters.created += 1,
             false => state.counters.released += 1,
         }
-        state.put(node, bytes, self.object_size, is_new);
+        if let Some((own, last)) = own {
+            // With no quota the cache still gets its array, so that using what `add` has made allocates nothing.
+            let wanted = (!is_new).then(|| state.sizing().after_release(last, bytes));
+            state.lend(&own, wanted.unwrap_or_default());
+        }
         let begins_decay = self.begins_decay(&mut state);
         self.unlock_and_wake(state, panics);
         Ok(begins_decay)
@@ -74,44 +72,24 @@ impl State {
         let Some(rest) = self.idle_bound().checked_sub(Amount::new(1, bytes)) else {
             return false;
         };
-        if let Some(own) = (!self.stock.committed().fits_in(rest))
-            .then(|| self.own_cache())
-            .flatten()
-        {
-            self.stock.visit(&own).set_quota(Amount::ZERO);
-        }
         if !self.stock.committed().fits_in(rest) {
             self.steal_and_pause();
         }
         self.stock.committed().fits_in(rest)
     }
 
-    /// Stores an object for which there is room, and gives the caller's cache a quota for those that may follow.
-    fn put(&mut self, node: Node, bytes: u64, size: usize, is_new: bool) {
-        let (sizing, bound, may_cache) = (self.sizing(), self.idle_bound(), self.may_cache());
-        let most_idle =
-            (bound.bytes / size.max(1) as u64).min(bound.objects.min(sizing.live) as u64);
-        self.stock.depot.reserve(most_idle as usize);
+    fn draw_on_budgets(&mut self, bytes: u64) -> Result<(), Shortage> {
         self.note_use();
-        self.net_stored = self.net_stored.wrapping_add(1);
-        let Some(own) = self.own_cache().filter(|_| may_cache) else {
-            return self.stock.depot.push(node, bytes);
-        };
-        let mut cache = self.stock.visit(&own);
-        cache.fit_array(sizing.slots());
-        if is_new {
-            // The cache has its array now, so using what `add` has made allocates nothing.
-            drop(cache);
-            return self.stock.depot.push(node, bytes);
-        }
-        let object = Amount::new(1, bytes);
-        if !(cache.held() + object).fits_in(sizing.quota(cache.demand(), bytes)) {
-            cache.flush();
-        }
-        let wanted = likely_use(sizing.quota(cache.demand(), bytes), cache.held() + object);
-        let elsewhere = cache.committed_elsewhere();
-        let allowed = self.memberships.draw_spare(bound.min(elsewhere + wanted));
-        cache.set_quota(allowed - elsewhere);
-        cache.push(node, bytes);
+        self.memberships.draw_for_one_more(&self.stock, bytes)
+    }
+
+    /// Adds an object to the depot, whose array grows to take all objects of this `size` that could be idle.
+    fn put(&mut self, node: Node, bytes: u64, size: usize) {
+        let bound = self
+            .idle_bound()
+            .min(Amount::new(self.stock.live, u64::MAX));
+        let most_idle = (bound.bytes / size.max(1) as u64).min(bound.objects as u64);
+        self.stock.depot.reserve(most_idle as usize);
+        self.stock.depot.push(node, bytes);
     }
 }

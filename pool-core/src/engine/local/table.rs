@@ -35,9 +35,8 @@ per_thread! {
 /// This thread's cache in `pool`, if it has one.
 #[inline(always)]
 pub fn find(pool: PoolId) -> Option<Rc<LocalCache>> {
-    let found = TABLE.try_with(|table| table.borrow().caches.get(&pool).cloned());
-    // The cache may be that of an earlier pool at the same address.
-    found.ok()?.filter(|cache| cache.is_of(pool))
+    let find = |table: &RefCell<Table>| table.borrow().caches.get(&pool).cloned();
+    TABLE.try_with(find).ok()?
 }
 
 /// Gives this thread the cache that `create` makes. `None` if the thread is exiting, and has already lost its table.
@@ -64,7 +63,7 @@ pub fn note_change_and_sweep() {
         // A loom model must not depend on other models.
         if changes.wrapping_sub(*swept_at) >= caches.len() / 2 && !cfg!(pool_core_loom) {
             *swept_at = changes;
-            caches.retain(|_, cache| !cache.has_ended());
+            caches.retain(|_, cache| cache.pool().strong_count() > 0);
             caches.shrink_to(2 * caches.len());
         }
     });
@@ -87,7 +86,7 @@ impl Drop for Table {
         // A panic in a thread-local's destructor would abort the process.
         Panics::ignore(|panics| {
             for (_, cache) in caches {
-                if let Some(pool) = cache.exit_hook().and_then(|hook| hook.upgrade()) {
+                if let Some(pool) = cache.pool().upgrade() {
                     pool.remove_cache(&cache, panics);
                     // This may have become the last reference to the pool, whose closures have destructors.
                     panics.catch(|| drop(pool));

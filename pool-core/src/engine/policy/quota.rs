@@ -19,12 +19,15 @@ const SLOTS_IN_POOL: usize = 16 * LARGEST_CACHE.objects;
 /// again. That spreads the barrier's microseconds thinly over a workload that would need it all the time.
 pub const PAUSE: u32 = if cfg!(pool_core_loom) { 1 } else { 1024 };
 
-/// The part of a `quota` that a cache which `needs` so much is likely to use. The rest would be kept from other caches
-/// and other pools for nothing.
-pub fn likely_use(quota: Amount, needs: Amount) -> Amount {
-    let twice_the_mean = 2 * needs.bytes.div_ceil(needs.objects as u64);
-    let likely = twice_the_mean.saturating_mul(quota.objects as u64);
-    Amount::new(quota.objects, quota.bytes.min(likely))
+/// What a thread has of its pool.
+#[derive(Clone, Copy, Default)]
+pub struct Loan {
+    /// The objects in its cache.
+    pub held: Amount,
+    /// How much its cache may hold.
+    pub quota: Amount,
+    /// How many more objects it has taken, and so may come to release.
+    pub in_use: usize,
 }
 
 /// What the quotas of a pool's caches depend on.
@@ -38,21 +41,44 @@ pub struct Sizing {
 }
 
 impl Sizing {
-    /// The quota for a thread that has taken `demand` objects, and releases one of `bytes`.
-    pub fn quota(&self, demand: usize, bytes: u64) -> Amount {
-        // Threads that only release hide at most half of the pool together.
-        let unearned = (self.live / (2 * self.caches)).min(FEW);
-        let wanted = Amount::new(demand.max(unearned).min(self.slots()), u64::MAX);
-        let at_least_one = wanted.min(self.share()).max(Amount::new(1, bytes));
-        at_least_one.min(LARGEST_CACHE)
+    /// What a thread should have once it has released an object of `bytes`. If its cache cannot grow to take that one, the
+    /// others stay in the depot.
+    pub fn after_release(&self, last: Loan, bytes: u64) -> Loan {
+        let (object, in_use) = (Amount::new(1, bytes), last.in_use.saturating_sub(1));
+        let all = last.held + object;
+        let held = if all.fits_in(self.quota(in_use, all)) {
+            all
+        } else {
+            object
+        };
+        let quota = self.quota(in_use, held).max(object);
+        Loan {
+            held,
+            quota,
+            in_use,
+        }
     }
 
-    /// How much an empty cache fetches from a depot of `in_depot` objects.
-    pub fn batch(&self, demand: usize, in_depot: usize) -> Amount {
+    /// What a thread should have once it has taken an object, and left `in_depot`. It fetches as many as it has in use.
+    pub fn after_acquire(&self, last: Loan, in_depot: usize) -> Loan {
         // Under `max_live`, a thread that took the others' part would only have it stolen back.
         let sharers = if self.has_max_live { self.caches } else { 1 };
-        let wanted = Amount::new(demand.min(in_depot / sharers), u64::MAX);
-        wanted.min(BATCH).min(self.share())
+        let count = (last.in_use + last.held.objects).min(in_depot / sharers);
+        Loan {
+            held: Amount::new(count, u64::MAX).min(BATCH).min(self.share()),
+            quota: last.quota,
+            in_use: last.in_use + 1,
+        }
+    }
+
+    fn quota(&self, in_use: usize, held: Amount) -> Amount {
+        // Threads that only release hide at most half of the pool together.
+        let unearned = (self.live / (2 * self.caches)).min(FEW);
+        let objects = (in_use + held.objects).max(unearned).min(self.slots());
+        // Bytes for objects much larger than those that it holds would be kept from other caches and pools for nothing.
+        let twice_the_mean = 2 * held.bytes.div_ceil(held.objects as u64);
+        let wanted = Amount::new(objects, twice_the_mean * objects as u64);
+        wanted.min(self.share()).min(LARGEST_CACHE)
     }
 
     /// How many objects a cache's array should have room for.
@@ -82,48 +108,39 @@ mod tests {
         }
     }
 
-    #[test]
-    fn a_quota_starts_small_and_grows_with_demand_up_to_a_bound() {
-        let objects = |live, demand| pool(2, live).quota(demand, 64).objects;
-        assert_eq!(
-            [objects(1, 0), objects(12, 0), objects(9999, 0)],
-            [1, 3, FEW]
-        );
-        assert_eq!(objects(9999, 500), 500);
-        assert_eq!(pool(2, 9999).quota(9999, 1 << 30), LARGEST_CACHE);
+    fn with_in_use(in_use: usize) -> Loan {
+        let (held, quota) = (Amount::ZERO, Amount::ZERO);
+        Loan {
+            held,
+            quota,
+            in_use,
+        }
     }
 
     #[test]
-    fn a_cache_of_small_objects_does_not_get_the_bytes_for_large_ones() {
-        let likely = |bytes| likely_use(LARGEST_CACHE, Amount::new(10, bytes)).bytes;
-        assert_eq!(
-            [likely(100), likely(9000)],
-            [2048 * 20, LARGEST_CACHE.bytes]
-        );
+    fn a_quota_starts_small_and_grows_with_demand_up_to_a_bound() {
+        let quota = |live, in_use| pool(2, live).after_release(with_in_use(in_use), 100).quota;
+        let objects = [quota(1, 0), quota(12, 0), quota(9999, 0)].map(|it| it.objects);
+        assert_eq!(objects, [1, 3, FEW]);
+        assert_eq!(quota(9999, 500), Amount::new(500, 500 * 200));
+        assert_eq!(quota(9999, 9999), LARGEST_CACHE);
     }
 
     #[test]
     fn one_cache_may_have_the_whole_bound_and_several_share_half() {
-        let idle_bound = Amount::new(80, 8000);
-        let quota = |caches| {
-            Sizing {
-                idle_bound,
-                ..pool(caches, 9999)
-            }
-            .quota(1000, 10)
-        };
-        assert_eq!([quota(1), quota(4)], [idle_bound, Amount::new(10, 1000)]);
+        let [mut alone, mut shared] = [pool(1, 9999), pool(4, 9999)];
+        (alone.idle_bound, shared.idle_bound) = (Amount::new(80, 800), Amount::new(80, 800));
+        let quotas = [alone, shared].map(|it| it.after_release(with_in_use(1000), 10).quota);
+        assert_eq!(quotas, [alone.idle_bound, Amount::new(10, 100)]);
     }
 
     #[test]
     fn a_batch_follows_demand_and_is_fair_under_max_live() {
         let mut sizing = pool(2, 9999);
-        assert_eq!(
-            (sizing.batch(3, 100).objects, sizing.batch(5000, 5000)),
-            (3, BATCH)
-        );
+        assert_eq!(sizing.after_acquire(with_in_use(3), 100).held.objects, 3);
+        assert_eq!(sizing.after_acquire(with_in_use(5000), 5000).held, BATCH);
         sizing.has_max_live = true;
-        assert_eq!(sizing.batch(5000, 100).objects, 50);
+        assert_eq!(sizing.after_acquire(with_in_use(99), 100).held.objects, 50);
     }
 
     #[test]

@@ -86,7 +86,6 @@ impl<T: 'static> Blueprint<T> {
                 is_plain: limits.is_plain,
                 initial_heap: 0.into(),
                 this: this.clone(),
-                exit_hook: this.clone(),
                 keep_alive: Mutex::new(None),
                 #[cfg(feature = "track")]
                 sites: crate::engine::node::site::Sites::new(),

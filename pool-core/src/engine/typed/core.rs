@@ -5,7 +5,6 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 use std::sync::{Arc, OnceLock, Weak};
 
-use crate::engine::cache::stack::ExitHook;
 use crate::engine::central::state::Central;
 use crate::engine::local::favourites::Favourite;
 use crate::engine::local::table;
@@ -77,8 +76,6 @@ pub struct Core {
     /// The most heap that the factory has given an object. A late value is harmless, so loom need not model it.
     pub initial_heap: std::sync::atomic::AtomicUsize,
     pub this: Weak<Core>,
-    /// `this` again. It is made with the pool, so it does not point into a plug-in that only uses the pool.
-    pub exit_hook: Weak<dyn ExitHook>,
     pub handles: AtomicUsize,
     #[cfg(feature = "track")]
     pub sites: Sites,
@@ -114,7 +111,6 @@ impl Core {
 
 impl Drop for Core {
     fn drop(&mut self) {
-        self.central.end_caches();
         table::note_change_and_sweep();
     }
 }

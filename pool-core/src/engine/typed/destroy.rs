@@ -1,4 +1,4 @@
-//! Destroying objects, and finding the calling thread's cache. Replacing an unreachable cache may destroy some.
+//! Destroying objects, and finding the calling thread's cache. Its visit to the pool may destroy some.
 
 use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -34,21 +34,17 @@ impl Core {
     /// thread is exiting or the pool is closed. Never unwinds.
     #[inline(always)]
     pub fn own_cache(&self, panics: &mut Panics) -> Option<Rc<LocalCache>> {
-        let found = table::find(self.id()).filter(|it| !it.is_unreachable());
-        let cache = found.or_else(|| self.add_cache(panics))?;
+        let cache = table::find(self.id()).or_else(|| self.add_cache())?;
+        if cache.needs_visit() {
+            destroy_evicted(self.central.visit(&cache, false, panics), panics);
+        }
         cache.make_favourite();
         Some(cache)
     }
 
     #[cold]
-    fn add_cache(&self, panics: &mut Panics) -> Option<Rc<LocalCache>> {
-        // A cache that no thief can reach makes way for one that issues fences. Removing it runs destructors,
-        // which may use the pool and so add the new cache.
-        if let Some(unreachable) = table::find(self.id()) {
-            self.remove_cache(&unreachable, panics);
-            return self.own_cache(panics);
-        }
-        let create = || self.central.add_cache(self.exit_hook.clone());
+    fn add_cache(&self) -> Option<Rc<LocalCache>> {
+        let create = || self.central.add_cache(self.this.clone());
         let is_open = self.handles.load(Relaxed) > 0;
         is_open.then(|| table::insert(self.id(), self.favourite, create))?
     }
@@ -56,6 +52,6 @@ impl Core {
 
 impl ExitHook for Core {
     fn remove_cache(&self, cache: &Cache, panics: &mut Panics) {
-        destroy_evicted(self.central.remove_cache(cache, panics), panics);
+        destroy_evicted(self.central.visit(cache, true, panics), panics);
     }
 }

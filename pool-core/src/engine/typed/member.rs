@@ -7,7 +7,6 @@ use super::destroy::destroy_evicted;
 use crate::engine::cache::stock::ClosedGates;
 use crate::engine::central::budget::{Budget, Charge, Member, Victims};
 use crate::engine::central::state::Central;
-use crate::engine::node::header::PoolId;
 use crate::engine::sys::unwind::Panics;
 
 /// A pool that any thread may use, and that may have ended.
@@ -41,12 +40,8 @@ impl SendCore {
 }
 
 impl Member for SendCore {
-    fn id(&self) -> PoolId {
-        PoolId(self.0.as_ptr().addr())
-    }
-
     fn close_gates(&self, panics: &mut Panics) -> Option<ClosedGates> {
-        self.with(panics, Central::close_gates)
+        self.with(panics, Central::close_gates)?
     }
 
     fn return_quotas(&self, closed: &ClosedGates, panics: &mut Panics) {

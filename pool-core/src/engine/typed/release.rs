@@ -2,7 +2,6 @@
 
 use super::core::Core;
 use super::{decay, object, trimming};
-use crate::engine::central::storing::Refusal;
 use crate::engine::local::nesting::{self, Disposal};
 use crate::engine::node::header::Node;
 use crate::engine::policy::options::Trimming;
@@ -12,7 +11,7 @@ use crate::engine::sys::process;
 use crate::engine::sys::unwind::{Panics, Payload};
 
 /// How often an object asks its budgets for room. There may be two, and other threads may take the room first.
-const MOST_REQUESTS: usize = 4;
+const MOST_REQUESTS: usize = 3;
 
 /// What a reset came to: a reusable object, one that must go and be counted as this, or a panic.
 pub type Outcome = Result<Result<Usage, Event>, Payload>;
@@ -124,21 +123,19 @@ impl Core {
         is_new: bool,
         panics: &mut Panics,
     ) -> Result<(), Node> {
-        for _ in 0..MOST_REQUESTS {
-            let refusal;
-            (node, refusal) = match self.central.store(node, heap, is_new, panics) {
+        let mut requests = 0..MOST_REQUESTS;
+        loop {
+            let shortage;
+            (node, shortage) = match self.central.store(node, heap, is_new, panics) {
                 Ok(begins_decay) => {
                     begins_decay.then(|| decay::join(self));
                     return Ok(());
                 }
                 Err(refused) => refused,
             };
-            match refusal {
-                Refusal::Shortage(it)
-                    if it.budget.make_room(it.needed, Some(self.id()), panics) => {}
-                _ => break,
+            if !shortage.is_some_and(|it| requests.next().is_some() && it.make_room(panics)) {
+                return Err(node);
             }
         }
-        Err(node)
     }
 }
