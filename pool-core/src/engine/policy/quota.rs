@@ -46,12 +46,12 @@ impl Sizing {
     pub fn after_release(&self, last: Loan, bytes: u64) -> Loan {
         let (object, in_use) = (Amount::new(1, bytes), last.in_use.saturating_sub(1));
         let all = last.held + object;
-        let held = if all.fits_in(self.quota(in_use, all)) {
-            all
-        } else {
-            object
+        // An object that another thread acquired earns no room, or a consumer's cache would grow with each release.
+        let earned = self.quota(last.in_use + last.held.objects, all);
+        let (held, quota) = match all.fits_in(earned) {
+            true => (all, earned),
+            false => (object, self.quota(last.in_use, object).max(object)),
         };
-        let quota = self.quota(in_use, held).max(object);
         Loan {
             held,
             quota,
@@ -71,10 +71,11 @@ impl Sizing {
         }
     }
 
-    fn quota(&self, in_use: usize, held: Amount) -> Amount {
+    /// For a thread that has taken `demand` objects, and is to hold these.
+    fn quota(&self, demand: usize, held: Amount) -> Amount {
         // Threads that only release hide at most half of the pool together.
         let unearned = (self.live / (2 * self.caches)).min(FEW);
-        let objects = (in_use + held.objects).max(unearned).min(self.slots());
+        let objects = demand.max(unearned).min(self.slots());
         // Bytes for objects much larger than those that it holds would be kept from other caches and pools for nothing.
         let twice_the_mean = 2 * held.bytes.div_ceil(held.objects as u64);
         let wanted = Amount::new(objects, twice_the_mean * objects as u64);
@@ -124,6 +125,14 @@ mod tests {
         assert_eq!(objects, [1, 3, FEW]);
         assert_eq!(quota(9999, 500), Amount::new(500, 500 * 200));
         assert_eq!(quota(9999, 9999), LARGEST_CACHE);
+    }
+
+    #[test]
+    fn the_full_cache_of_a_thread_that_only_releases_does_not_grow() {
+        let mut last = with_in_use(0);
+        last.held = Amount::new(FEW, 100);
+        let next = pool(2, 9999).after_release(last, 1);
+        assert_eq!((next.held.objects, next.quota.objects), (1, FEW));
     }
 
     #[test]
