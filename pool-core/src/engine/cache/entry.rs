@@ -142,3 +142,9 @@ impl CacheEntry {
         }
     }
 }
+
+impl Drop for CacheEntry {
+    fn drop(&mut self) {
+        self.shared().disown();
+    }
+}

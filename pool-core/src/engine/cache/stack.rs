@@ -5,8 +5,8 @@
 
 use std::cell::Cell as OwnerCell;
 use std::ptr::{self, NonNull};
-use std::sync::Weak;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::{Arc, Weak};
 
 use crate::engine::node::header::{Header, Node, PoolId};
 use crate::engine::policy::quota::LARGEST_CACHE;
@@ -14,7 +14,7 @@ use crate::engine::policy::stats::{Event, Stats};
 use crate::engine::policy::trim::{Trimmer, Usage};
 use crate::engine::sys::barrier;
 use crate::engine::sys::hint::rarely;
-use crate::engine::sys::sync::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize, Cell, fence};
+use crate::engine::sys::sync::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize, Cell, Mutex, fence};
 use crate::engine::sys::unwind::Panics;
 
 /// The low bit of `top` marks the owner as busy, so that one store both finishes an operation and clears the mark.
@@ -56,6 +56,8 @@ pub(super) struct Shared {
     /// Where the pool keeps this cache's entry.
     pub position: AtomicUsize,
     events: [AtomicU64; Event::ALL.len()],
+    /// `None` once the pool has let go of the cache, so that a sleeping thread keeps none of the pool's memory.
+    pool: Mutex<Option<Weak<dyn ExitHook>>>,
 }
 
 /// One thread's stack of idle objects. It is not `Sync`, so a reference to it shows that this thread is the owner.
@@ -74,8 +76,6 @@ pub struct Cache {
     /// The most heap that `max_object_bytes` allows.
     largest: OwnerCell<u32>,
     pub trimmer: Trimmer,
-    /// It also keeps the pool's address, and so its id, from going to another pool.
-    pool: Weak<dyn ExitHook>,
 }
 
 impl Cache {
@@ -90,6 +90,7 @@ impl Cache {
             needs_visit: AtomicBool::new(false),
             position: AtomicUsize::new(position),
             events: Event::ALL.map(|_| AtomicU64::new(0)),
+            pool: Mutex::new(Some(pool)),
         };
         Self {
             byte_quota: OwnerCell::new(0),
@@ -98,7 +99,6 @@ impl Cache {
             next_decay_check: OwnerCell::new(0),
             shared,
             trimmer: Trimmer::default(),
-            pool,
         }
     }
 
@@ -224,8 +224,8 @@ impl Cache {
         self.shared.needs_visit.load(Relaxed)
     }
 
-    pub fn pool(&self) -> &Weak<dyn ExitHook> {
-        &self.pool
+    pub fn pool(&self) -> Option<Arc<dyn ExitHook>> {
+        self.shared.pool.lock().as_ref()?.upgrade()
     }
 
     pub(super) fn position(&self) -> usize {
@@ -296,6 +296,12 @@ impl Shared {
     pub fn close_gates(&self) {
         self.floor.store(usize::MAX, Release);
         self.ceiling.store(0, Relaxed);
+    }
+
+    /// Makes this the cache of no pool, before another can get its pool's address.
+    pub fn disown(&self) {
+        self.label.store(0, Relaxed);
+        *self.pool.lock() = None;
     }
 
     /// Closes the gates, and has the owner come to the pool's lock once it notices.

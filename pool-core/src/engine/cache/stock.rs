@@ -13,9 +13,10 @@ use crate::engine::policy::stats::{Event, Stats};
 use crate::engine::sys::barrier;
 
 pub struct Stock {
-    /// The depot is public and so could be exchanged. An entry checks that it is given its own pool's.
+    /// It is public and so could be exchanged. An entry checks that it is given its own pool's.
     pub depot: Depot,
-    pool: PoolId,
+    /// It was made with the pool, so it does not point into a plug-in that only uses the pool.
+    pool: Weak<dyn ExitHook>,
     /// Each is at its cache's `position`.
     entries: Vec<CacheEntry>,
     /// The entries from here on have no quota. So threads that have been robbed once cost nothing more.
@@ -45,10 +46,10 @@ impl ClosedGates {
 impl Stock {
     /// # Safety
     ///
-    /// The stock is a part of the pool with this id, and so is not dropped while a node of that pool exists.
-    pub unsafe fn new(pool: PoolId) -> Self {
+    /// The stock is a part of this pool, and so is not dropped while a node of the pool exists.
+    pub unsafe fn new(pool: Weak<dyn ExitHook>) -> Self {
         Self {
-            depot: Depot::new(pool),
+            depot: Depot::new(PoolId(pool.as_ptr().addr())),
             pool,
             entries: Vec::new(),
             active: 0,
@@ -59,7 +60,7 @@ impl Stock {
     }
 
     pub fn pool(&self) -> PoolId {
-        self.pool
+        PoolId(self.pool.as_ptr().addr())
     }
 
     pub fn caches(&self) -> usize {
@@ -105,9 +106,8 @@ impl Stock {
         clippy::arc_with_non_send_sync,
         reason = "the owner and the pool each let go in their own time"
     )]
-    pub fn add_cache(&mut self, pool: Weak<dyn ExitHook>) -> Arc<Cache> {
-        let cache = Arc::new(Cache::new(pool, self.caches()));
-        assert!(cache.is_of(self.pool()));
+    pub fn add_cache(&mut self) -> Arc<Cache> {
+        let cache = Arc::new(Cache::new(self.pool.clone(), self.caches()));
         // SAFETY: `remove_cache` drops an entry with no quota, and otherwise it goes with this stock, for which see `new`.
         let entry = unsafe { CacheEntry::new(Arc::clone(&cache)) };
         // A `Vec` would start with room for four, and many pools have one thread.

@@ -1,29 +1,30 @@
 //! Threads' caches, and budgets, coming and going.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use super::budget::{Budget, Member};
 use super::eviction::Evicted;
 use super::state::Central;
-use crate::engine::cache::stack::{Cache, ExitHook};
+use crate::engine::cache::stack::Cache;
 use crate::engine::cache::stock::ClosedGates;
 use crate::engine::sys::barrier;
 use crate::engine::sys::unwind::Panics;
 
 impl Central {
-    pub fn add_cache(&self, pool: Weak<dyn ExitHook>) -> Arc<Cache> {
+    pub fn add_cache(&self) -> Arc<Cache> {
         barrier::prepare();
-        self.lock().stock.add_cache(pool)
+        self.lock().stock.add_cache()
     }
 
-    /// Recalls the cache of a thread that was asked to visit, or that `is_exiting`. If a thief could not reach it, this
-    /// finishes what the thief wanted: it wakes waiters, and returns the objects that the pool may not keep.
+    /// Renews the loan of a thread that was asked to visit, or ends it if that `is_exiting`. If a thief could not reach
+    /// the cache, this finishes its work: it wakes waiters, and returns the objects that the pool may not keep.
     pub fn visit(&self, own: &Cache, is_exiting: bool, panics: &mut Panics) -> Evicted {
         let mut guard = self.lock();
         let state = &mut *guard;
+        let loan = state.stock.recall(own);
         match is_exiting {
             true => state.stock.remove_cache(own, &mut state.counters),
-            false => _ = state.stock.recall(own),
+            false => state.lend(own, loan),
         }
         let evicted = state.evict_excess();
         self.unlock_and_wake(guard, panics);

@@ -36,7 +36,8 @@ per_thread! {
 #[inline(always)]
 pub fn find(pool: PoolId) -> Option<Rc<LocalCache>> {
     let find = |table: &RefCell<Table>| table.borrow().caches.get(&pool).cloned();
-    TABLE.try_with(find).ok()?
+    // The cache may be that of an earlier pool at the same address.
+    TABLE.try_with(find).ok()?.filter(|cache| cache.is_of(pool))
 }
 
 /// Gives this thread the cache that `create` makes. `None` if the thread is exiting, and has already lost its table.
@@ -63,7 +64,7 @@ pub fn note_change_and_sweep() {
         // A loom model must not depend on other models.
         if changes.wrapping_sub(*swept_at) >= caches.len() / 2 && !cfg!(pool_core_loom) {
             *swept_at = changes;
-            caches.retain(|_, cache| cache.pool().strong_count() > 0);
+            caches.retain(|&pool, cache| cache.is_of(pool));
             caches.shrink_to(2 * caches.len());
         }
     });
@@ -86,7 +87,7 @@ impl Drop for Table {
         // A panic in a thread-local's destructor would abort the process.
         Panics::ignore(|panics| {
             for (_, cache) in caches {
-                if let Some(pool) = cache.pool().upgrade() {
+                if let Some(pool) = cache.pool() {
                     pool.remove_cache(&cache, panics);
                     // This may have become the last reference to the pool, whose closures have destructors.
                     panics.catch(|| drop(pool));

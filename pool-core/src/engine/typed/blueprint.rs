@@ -10,7 +10,6 @@ use crate::engine::cache::stock::Stock;
 use crate::engine::central::membership::KeyTerms;
 use crate::engine::central::population::Population;
 use crate::engine::central::state::Central;
-use crate::engine::node::header::PoolId;
 use crate::engine::policy::options::Options;
 use crate::engine::sys::sync::{AtomicUsize, Mutex};
 
@@ -70,8 +69,8 @@ impl<T: 'static> Blueprint<T> {
         limits.auto_trim = limits.auto_trim.or((!can_measure).then_some(false));
         let (code, release, favourite) = self.reset.compile(self.create, hooks);
         let core = Arc::new_cyclic(|this: &Weak<Core>| {
-            // SAFETY: the stock goes into the pool at this address.
-            let stock = unsafe { Stock::new(PoolId(this.as_ptr().addr())) };
+            // SAFETY: the stock goes into this pool.
+            let stock = unsafe { Stock::new(this.clone()) };
             Core {
                 release,
                 has_acquire_hooks,

@@ -44,7 +44,7 @@ impl Core {
 
     #[cold]
     fn add_cache(&self) -> Option<Rc<LocalCache>> {
-        let create = || self.central.add_cache(self.this.clone());
+        let create = || self.central.add_cache();
         let is_open = self.handles.load(Relaxed) > 0;
         is_open.then(|| table::insert(self.id(), self.favourite, create))?
     }
