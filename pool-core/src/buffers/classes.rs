@@ -8,7 +8,6 @@ use crate::engine::sys::sync::Mutex;
 use crate::engine::typed::blueprint::Blueprint;
 use crate::engine::typed::hooks::{Favourite, Reset};
 use crate::engine::typed::lease::Lease;
-use crate::engine::typed::obtain::Otherwise;
 use crate::group::{Group, Kind};
 use crate::pool::Pool;
 
@@ -117,10 +116,8 @@ impl<T: Send + 'static> Group<Classes<T>> {
             room_for::<T>(room + 1).filter(|&it| it > room && it.div_ceil(2) <= capacity)
         };
         let take_idle = |room: usize| {
-            self.kind.pools[index(room - 1)]
-                .get()?
-                .handle
-                .acquire_or(Otherwise::Fail)
+            let pool = self.kind.pools[index(room - 1)].get()?;
+            pool.handle.acquire_or_try(|| Err(())).ok()
         };
         Some(
             match std::iter::successors(Some(room), larger).find_map(take_idle) {

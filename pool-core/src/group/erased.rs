@@ -82,11 +82,11 @@ impl<K: Kind> ErasedPool for Group<K> {
 
     fn tick(&self, elapsed: Duration) -> usize {
         self.roster.lock().limits.is_ticked = true;
-        self.pass_time(|member, most| member.handle.tick(elapsed, most))
+        self.pass_time(|member, most| member.handle.tick(Some(elapsed), most))
     }
 
     fn reap(&self) -> usize {
-        self.pass_time(|member, most| member.handle.reap(most))
+        self.pass_time(|member, most| member.handle.tick(None, most))
     }
 
     fn limits(&self) -> Options {
@@ -144,7 +144,8 @@ impl<K: Kind> ErasedPool for Group<K> {
     fn outstanding(&self) -> Vec<Outstanding> {
         Outstanding::list(
             &self.name,
-            self.members().flat_map(|member| member.handle.sites()),
+            self.members()
+                .flat_map(|member| member.handle.sites.counts()),
         )
     }
 }

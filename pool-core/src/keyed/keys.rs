@@ -10,7 +10,6 @@ use foldhash::fast::RandomState;
 
 use super::member::{Member, Pinned};
 use super::shortcuts::Shortcuts;
-use crate::engine::central::membership::KeyTerms;
 use crate::engine::policy::recency::LastUse;
 use crate::engine::sys::sync::Mutex;
 use crate::engine::sys::unwind::Panics;
@@ -108,10 +107,8 @@ impl<K: Send + Sync + 'static, T: Send + 'static> Group<Keys<K, T>> {
     fn add_member(&self, list: &mut List<K, T>, key: K, hash: u64) -> Pinned<K, T> {
         let last_use = Arc::<LastUse>::default();
         let mut blueprint = (self.kind.make_blueprint)(Arc::clone(&last_use));
-        blueprint.key = Some(KeyTerms {
-            last_use: Arc::clone(&last_use),
-            bytes: (BYTES_PER_KEY + size_of::<K>() * 3 / 2) as u64,
-        });
+        blueprint.memberships.last_use = Some(Arc::clone(&last_use));
+        blueprint.memberships.key_bytes = (BYTES_PER_KEY + size_of::<K>() * 3 / 2) as u64;
         let enrolled = self.enrol(blueprint);
         let member = Arc::new(Member::new(key, enrolled, last_use));
         list.by_hash

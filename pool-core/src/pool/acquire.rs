@@ -66,7 +66,7 @@ impl<T: 'static> Future for Acquire<T> {
 impl<T> Drop for Acquire<T> {
     fn drop(&mut self) {
         if let (Some(pool), Some(ticket)) = (&self.pool, self.ticket.take()) {
-            pool.handle.leave_queue(ticket);
+            pool.handle.central.leave_queue(ticket);
         }
     }
 }

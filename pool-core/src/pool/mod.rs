@@ -254,19 +254,19 @@ impl<T> Pool<T> {
     /// assert_eq!(pool.tick(second), 3);
     /// ```
     pub fn tick(&self, elapsed: Duration) -> usize {
-        self.handle.tick(elapsed, usize::MAX)
+        self.handle.tick(Some(elapsed), usize::MAX)
     }
 
     /// A snapshot of the counters, summed over all threads. It does not disturb them.
     #[must_use]
     pub fn stats(&self) -> Stats {
-        self.handle.stats()
+        self.handle.central.stats()
     }
 
     /// The name given to the builder, or else the full name of `T`.
     #[must_use]
     pub fn name(&self) -> &str {
-        self.handle.name()
+        &self.handle.name
     }
 }
 

@@ -65,6 +65,6 @@ impl<T> Pool<T> {
     #[must_use]
     #[doc(alias("EnableStrictCheck", "collectionCheck"))]
     pub fn outstanding(&self) -> Vec<Outstanding> {
-        Outstanding::list(self.name(), self.handle.sites().into_iter())
+        Outstanding::list(self.name(), self.handle.sites.counts().into_iter())
     }
 }

@@ -16,7 +16,7 @@ impl<T> Pool<T> {
     /// ```
     #[must_use]
     pub fn limits(&self) -> Limits {
-        Limits::of(self.handle.limits())
+        Limits::of(self.handle.central.limits())
     }
 
     /// Changes or removes [`max_idle`](crate::PoolBuilder::max_idle), and destroys the excess at once, even below `min_idle`.
@@ -109,11 +109,7 @@ impl<T> Pool<T> {
 
     #[track_caller]
     fn set_checked(&self, change: impl Fn(&mut Options)) {
-        or_panic(check_change(
-            self.name(),
-            &change,
-            self.handle.can_measure(),
-        ));
+        or_panic(check_change(self.name(), &change, self.handle.can_measure));
         self.handle.set_limits(&change);
     }
 }

@@ -49,7 +49,7 @@ pub(crate) trait ErasedPool: Send + Sync {
 
 impl<T: Send + 'static> ErasedPool for Pool<T> {
     fn id(&self) -> usize {
-        self.handle.id()
+        self.handle.id().0
     }
 
     fn name(&self) -> &str {
@@ -81,15 +81,15 @@ impl<T: Send + 'static> ErasedPool for Pool<T> {
     }
 
     fn reap(&self) -> usize {
-        self.handle.reap(usize::MAX)
+        self.handle.tick(None, usize::MAX)
     }
 
     fn limits(&self) -> Options {
-        self.handle.limits()
+        self.handle.central.limits()
     }
 
     fn can_measure(&self) -> bool {
-        self.handle.can_measure()
+        self.handle.can_measure
     }
 
     fn set_limits(&self, change: &dyn Fn(&mut Options)) {

@@ -146,11 +146,11 @@ fn lock() -> MutexGuard<'static, ById> {
 /// assert!(registry::find_by_name("lines").is_err());
 /// ```
 pub fn add<T: Send + 'static>(pool: &Pool<T>) {
-    let id = pool.handle.id();
-    if process_wide::built::<T>().is_some_and(|process_wide| process_wide.handle.id() == id) {
+    let id = pool.handle.id().0;
+    if process_wide::built::<T>().is_some_and(|process_wide| process_wide.handle.id().0 == id) {
         return;
     }
-    pool.handle.on_close(remove);
+    _ = pool.handle.on_close.set(remove);
     insert(pool, pool.handle.downgrade());
 }
 

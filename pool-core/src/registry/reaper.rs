@@ -74,10 +74,9 @@ pub fn spawn_reaper(period: Duration) -> io::Result<Reaper> {
 }
 
 fn reap() {
-    Panics::ignore(|panics| {
-        sum_over_pools(panics, |pool| pool.reap());
-        settings::make_room_for_refused(panics);
-    });
+    let ignored = &mut Panics::default();
+    sum_over_pools(ignored, |pool| pool.reap());
+    settings::make_room_for_refused(ignored);
 }
 
 /// The thread of [`spawn_reaper`]. Dropping it stops the thread at once, and waits only for a tick that is under way.

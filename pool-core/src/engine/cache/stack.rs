@@ -13,7 +13,7 @@ use crate::engine::policy::quota::LARGEST_CACHE;
 use crate::engine::policy::stats::{Event, Stats};
 use crate::engine::policy::trim::{Trimmer, Usage};
 use crate::engine::sys::barrier;
-use crate::engine::sys::hint::rarely;
+use crate::engine::sys::rarely;
 use crate::engine::sys::sync::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize, Cell, Mutex, fence};
 use crate::engine::sys::unwind::Panics;
 

@@ -9,12 +9,7 @@ use crate::engine::policy::amount::Amount;
 use crate::engine::policy::options::Options;
 
 /// Objects that are already counted as destroyed.
-#[derive(Default)]
-#[must_use = "the objects must be destroyed"]
-pub struct Evicted {
-    pub nodes: NodeList,
-    pub count: usize,
-}
+pub type Evicted = NodeList;
 
 impl Central {
     /// Takes out up to `count` idle objects.
@@ -120,16 +115,16 @@ impl State {
 
     /// Evicts from the depot, the oldest first. `wanted` is told how many have gone.
     pub(super) fn evict_while(&mut self, wanted: impl Fn(&Self, usize) -> bool) -> Evicted {
-        let mut evicted = Evicted::default();
-        while wanted(self, evicted.count) {
+        let (mut evicted, mut count) = (Evicted::default(), 0);
+        while wanted(self, count) {
             let Some(node) = self.stock.depot.pop_oldest() else {
                 break;
             };
-            evicted.nodes.push(node);
-            evicted.count += 1;
+            evicted.push(node);
+            count += 1;
         }
-        self.counters.destroyed += evicted.count as u64;
-        self.stock.live = self.stock.live.saturating_sub(evicted.count);
+        self.counters.destroyed += count as u64;
+        self.stock.live = self.stock.live.saturating_sub(count);
         self.stock.shrink_caches(self.sizing().slots());
         evicted
     }

@@ -1,43 +1,39 @@
 //! Expiry with no timestamps: what is marked old when a period begins, and is old when it ends, was idle throughout.
 
+use std::mem::replace;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::eviction::Evicted;
 use super::state::{Central, State};
 use crate::engine::cache::depot::Mark;
+use crate::engine::policy::amount::Amount;
 
 /// The idle bytes that the default timeout leaves a pool or a group, so that an ordinary pool never notices it.
 const SPARED_BYTES: u64 = 1 << 20;
 /// The most that one piece of decay destroys. More would give memory back in fewer uses, and stall each for longer.
-const PIECE_OBJECTS: usize = 1024;
-const PIECE_BYTES: u64 = 2 << 20;
+const PIECE: Amount = Amount::new(1024, 2 << 20);
 
 impl Central {
-    /// Returns the objects that expired, no more than `most`.
-    pub fn tick(&self, elapsed: Duration, most: usize) -> Evicted {
+    /// Returns the objects that expired, no more than `most`. With no time given, it counts the real time since the last call.
+    pub fn tick(&self, elapsed: Option<Duration>, most: usize) -> Evicted {
         let mut state = self.lock();
-        state.limits.is_ticked = true;
-        state.clock.counted_until = None;
+        state.limits.is_ticked |= elapsed.is_some();
         state.stock.depot.advance(Mark::SinceTick, Mark::Unused);
-        self.expire(&mut state, elapsed, most, u64::MAX)
+        self.expire(&mut state, elapsed, Amount::new(most, u64::MAX))
     }
 
-    /// Ticks with the real time since the last call.
-    pub fn reap(&self, most: usize) -> Evicted {
-        let mut state = self.lock();
-        state.stock.depot.advance(Mark::SinceTick, Mark::Unused);
-        self.expire_by_clock(&mut state, most, u64::MAX)
-    }
-
-    /// A [`reap`](Self::reap) that destroys only a small piece. `None` once the pool no longer needs to decay.
-    pub fn decay(&self) -> Option<Evicted> {
+    /// Expires a small piece, by the real time. If the pool no longer needs that, calls `leave` under the lock.
+    pub fn decay(&self, leave: impl FnOnce()) -> Evicted {
         let mut state = self.lock();
         state.is_decaying = self.needs_decay(&state);
-        let decays = state.is_decaying;
+        if state.is_decaying {
+            return self.expire(&mut state, None, PIECE);
+        }
         // A pool that has next to nothing idle gives its share back to its group.
-        (!decays).then(|| self.spared_bytes(&mut state, 0));
-        decays.then(|| self.expire_by_clock(&mut state, PIECE_OBJECTS, PIECE_BYTES))
+        self.spared_bytes(&mut state, 0);
+        leave();
+        Evicted::default()
     }
 
     pub(super) fn begins_decay(&self, state: &mut State) -> bool {
@@ -51,22 +47,8 @@ impl Central {
         let (limits, idle) = (&state.limits, state.stock.committed());
         let is_spared =
             limits.idle_timeout.is_none() && self.group.is_none() && idle.bytes <= SPARED_BYTES;
-        let goes_by_clock =
-            limits.is_plain && !limits.is_ticked && limits.idle_timeout != Some(Duration::MAX);
+        let goes_by_clock = limits.is_plain && !limits.is_ticked && limits.timeout().is_some();
         goes_by_clock && !is_spared && idle.objects > limits.spared_objects()
-    }
-
-    fn expire_by_clock(&self, state: &mut State, most: usize, bytes: u64) -> Evicted {
-        let elapsed = match state.clock.counted_until {
-            Some(counted) => counted.elapsed(),
-            None if state.limits.is_ticked => Duration::ZERO,
-            // No period has begun, so nothing is marked. This begins the first.
-            None => Duration::MAX,
-        };
-        let expired = self.expire(state, elapsed, most, bytes);
-        // Read again, as a period that began in this tick began only now.
-        state.clock.counted_until = Some(Instant::now());
-        expired
     }
 
     /// The idle bytes that expiry leaves. The pools of a group share theirs, first come first served.
@@ -81,15 +63,9 @@ impl Central {
         all.saturating_sub(others)
     }
 
-    /// Lets time pass. Evicts no more than `most` objects, and stops once it has evicted `most_bytes`.
-    fn expire(
-        &self,
-        state: &mut State,
-        elapsed: Duration,
-        most: usize,
-        most_bytes: u64,
-    ) -> Evicted {
-        let has_period_ended = state.clock.advance(elapsed, state.limits.timeout());
+    /// Lets time pass, and evicts until nothing is due or it has reached either measure of `most`.
+    fn expire(&self, state: &mut State, given: Option<Duration>, most: Amount) -> Evicted {
+        let has_period_ended = state.pass_time(given);
         if !has_period_ended && state.stock.depot.count(Mark::Expired) == 0 {
             return Evicted::default();
         }
@@ -101,23 +77,44 @@ impl Central {
             (needs_more && state.stock.has_old_in_caches()).then(|| state.steal());
             state.stock.depot.advance(Mark::Old, Mark::Expired);
             state.stock.mark_caches_old();
+            // The new period began only with its marks.
+            state.counted_until = given.is_none().then(Instant::now);
         }
-        let (most, before) = (
-            most.min(state.limits.most_in_one_tick()),
-            state.stock.depot.held().bytes,
-        );
-        let freed = |state: &State| before - state.stock.depot.held().bytes;
-        let is_due = |state: &State, evicted| {
+        let before = state.stock.depot.held();
+        let gone = |state: &State| before - state.stock.depot.held();
+        let is_due = |state: &State| {
             let has_expired = state.stock.depot.count(Mark::Expired) > 0;
-            has_expired && evicted < expirable && is_above(idle_bytes.saturating_sub(freed(state)))
+            let left = idle_bytes.saturating_sub(gone(state).bytes);
+            has_expired && gone(state).objects < expirable && is_above(left)
         };
-        let evicted = state
-            .evict_while(|it, count| is_due(it, count) && count < most && freed(it) < most_bytes);
-        if !is_due(state, evicted.count) {
+        let count = most.objects.min(state.limits.most_in_one_tick());
+        let evicted =
+            state.evict_while(|it, done| is_due(it) && done < count && gone(it).bytes < most.bytes);
+        if !is_due(state) {
             // The rest are spared, until the next period ends.
             state.stock.depot.unmark(Mark::Expired);
         }
-        state.counters.expired += evicted.count as u64;
+        state.counters.expired += gone(state).objects as u64;
         evicted
+    }
+}
+
+impl State {
+    /// Counts the time that is `given`, or else the real time. Returns whether a period ended, and so the next began.
+    fn pass_time(&mut self, given: Option<Duration>) -> bool {
+        let now = given.is_none().then(Instant::now);
+        let elapsed = match (replace(&mut self.counted_until, now), now) {
+            (Some(counted), Some(now)) => now - counted,
+            // No period has begun, so nothing is marked. This begins the first.
+            _ if !self.limits.is_ticked => Duration::MAX,
+            _ => given.unwrap_or_default(),
+        };
+        let Some(timeout) = self.limits.timeout() else {
+            return false;
+        };
+        let period = self.period.saturating_add(elapsed);
+        let has_ended = period >= timeout;
+        self.period = if has_ended { Duration::ZERO } else { period };
+        has_ended
     }
 }

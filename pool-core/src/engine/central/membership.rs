@@ -14,19 +14,13 @@ use crate::engine::sys::sync::AtomicU64;
 /// What a thread's cache in the pool of a key takes, with its first array and the thread's ways to find it.
 const BYTES_PER_CACHE: u64 = 1264;
 
-/// What a budget must know of the pool of one key.
-pub struct KeyTerms {
-    /// The keyed pool updates it on the warm path too.
-    pub last_use: Arc<LastUse>,
-    /// What the key and its pool take, without the caches.
-    pub bytes: u64,
-}
-
-pub(super) struct Memberships {
+#[derive(Default)]
+pub struct Memberships {
     all: Vec<Membership>,
-    last_use: Option<Arc<LastUse>>,
-    /// Zero for a pool that is not a key's, and so exists whether or not it has idle objects.
-    key_bytes: u64,
+    /// A keyed pool updates it on the warm path too.
+    pub last_use: Option<Arc<LastUse>>,
+    /// What a key and its pool take, without the caches. Zero for a pool that exists whether or not it has idle objects.
+    pub key_bytes: u64,
 }
 
 struct Membership {
@@ -37,14 +31,6 @@ struct Membership {
 }
 
 impl Memberships {
-    pub fn new(key: Option<KeyTerms>) -> Self {
-        Self {
-            all: Vec::new(),
-            key_bytes: key.as_ref().map_or(0, |key| key.bytes),
-            last_use: key.map(|key| key.last_use),
-        }
-    }
-
     pub fn follow(&mut self, budget: &Arc<Budget>, member: Box<dyn Member>) {
         let is_its = |it: &Membership| Arc::ptr_eq(&it.budget, budget);
         if budget.bound() == Amount::ANY {

@@ -4,14 +4,14 @@ use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
-use super::membership::{KeyTerms, Memberships};
+use super::membership::Memberships;
 use super::population::Population;
 use crate::engine::cache::stack::Cache;
 use crate::engine::cache::stock::Stock;
 use crate::engine::local::{favourites::LocalCache, table};
 use crate::engine::policy::amount::Amount;
-use crate::engine::policy::clock::Clock;
 use crate::engine::policy::options::{Options, Trimming};
 use crate::engine::policy::quota::{LARGEST_CACHE, Loan, PAUSE, Sizing};
 use crate::engine::policy::semaphore::Semaphore;
@@ -45,7 +45,10 @@ pub(super) struct State {
     /// The acquires as of the last snapshot.
     pub acquired: u64,
     pub limits: Options,
-    pub clock: Clock,
+    /// How long the expiry period has lasted. It stands still while there is no timeout.
+    pub period: Duration,
+    /// How far real time has been counted. It is unknown after a tick, which reads no clock.
+    pub counted_until: Option<Instant>,
     pub semaphore: Option<Box<Semaphore>>,
     pub memberships: Memberships,
     /// The pool is in the list of those that decay by the clock.
@@ -97,7 +100,7 @@ impl Central {
         stock: Stock,
         object_size: usize,
         limits: Options,
-        key: Option<KeyTerms>,
+        memberships: Memberships,
         group: Option<Arc<Population>>,
     ) -> Self {
         let state = State {
@@ -105,9 +108,10 @@ impl Central {
             counters: Stats::default(),
             acquired: 0,
             limits,
-            clock: Clock::default(),
+            period: Duration::ZERO,
+            counted_until: None,
             semaphore: limits.max_live.map(Semaphore::new).map(Box::new),
-            memberships: Memberships::new(key),
+            memberships,
             is_decaying: false,
             spared_bytes: 0,
             paused_for: 0,

@@ -11,7 +11,7 @@ use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::{Node, PoolId};
 use crate::engine::policy::stats::Event;
 use crate::engine::policy::trim::Usage;
-use crate::engine::sys::hint::rarely;
+use crate::engine::sys::rarely;
 use crate::engine::sys::sync::per_thread;
 use crate::engine::sys::type_map::type_hash;
 

@@ -11,7 +11,7 @@ use foldhash::fast::FixedState;
 use super::favourites::{Favourite, LocalCache};
 use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::PoolId;
-use crate::engine::sys::process;
+use crate::engine::sys::is_process_exiting;
 use crate::engine::sys::sync::per_thread;
 use crate::engine::sys::unwind::Panics;
 
@@ -73,7 +73,7 @@ pub fn note_change_and_sweep() {
 /// Returns the thread's caches to their pools as it exits. Destructors that run after this one use the depots.
 impl Drop for Table {
     fn drop(&mut self) {
-        if process::is_exiting() {
+        if is_process_exiting() {
             return;
         }
         let caches = self.caches.drain();
@@ -85,14 +85,13 @@ impl Drop for Table {
             sorted
         };
         // A panic in a thread-local's destructor would abort the process.
-        Panics::ignore(|panics| {
-            for (_, cache) in caches {
-                if let Some(pool) = cache.pool() {
-                    pool.remove_cache(&cache, panics);
-                    // This may have become the last reference to the pool, whose closures have destructors.
-                    panics.catch(|| drop(pool));
-                }
+        let ignored = &mut Panics::default();
+        for (_, cache) in caches {
+            if let Some(pool) = cache.pool() {
+                pool.remove_cache(&cache, ignored);
+                // This may have become the last reference to the pool, whose closures have destructors.
+                ignored.catch(|| drop(pool));
             }
-        });
+        }
     }
 }

@@ -4,6 +4,7 @@ use super::header::{Node, Word};
 
 /// A stack, linked through the nodes. Dropping it leaks them.
 #[derive(Default)]
+#[must_use]
 pub struct NodeList(Option<Node>);
 
 impl NodeList {

@@ -1,7 +1,6 @@
 //! The pool's decisions, as plain data. Nothing here sees an object, a cache or a lock.
 
 pub mod amount;
-pub(super) mod clock;
 pub mod options;
 pub(super) mod quota;
 pub mod recency;

@@ -51,8 +51,8 @@ impl Options {
     }
 
     pub fn timeout(&self) -> Option<Duration> {
-        self.idle_timeout
-            .or(self.is_plain.then_some(DEFAULT_TIMEOUT))
+        let default = self.is_plain.then_some(DEFAULT_TIMEOUT);
+        (self.idle_timeout.or(default)).filter(|&it| it != Duration::MAX)
     }
 
     /// How many idle objects expiry leaves.

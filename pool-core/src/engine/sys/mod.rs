@@ -1,13 +1,25 @@
 //! What the engine needs from the language and the operating system.
 
 pub(super) mod barrier;
-pub(super) mod hint;
-#[cfg(any(target_os = "linux", target_os = "android", target_os = "freebsd"))]
-mod membarrier;
-pub(super) mod process;
 pub mod startup;
 pub mod sync;
+#[cfg_attr(any(target_os = "linux", target_os = "android"), path = "linux.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
 pub mod type_map;
 pub mod unwind;
-#[cfg(windows)]
-mod windows;
+
+/// Keeps the code that follows off the straight path.
+#[cold]
+#[inline]
+pub fn rarely() {}
+
+/// Whether the system has killed the other threads and is running this one's destructors, as Windows does at exit. A
+/// lock that one of them held stays locked, so the engine then leaves its objects to the system.
+#[inline]
+pub fn is_process_exiting() -> bool {
+    #[cfg(windows)]
+    return system::is_exiting();
+    #[cfg(not(windows))]
+    false
+}

@@ -2,46 +2,33 @@
 //!
 //! The crates for this put `#[allow]` into the user's crate, which is an error under a `forbid` of the same lint.
 
-/// Defines the macro for the first group of targets that this one is in, with the section of its constructors.
-macro_rules! by_target {
-    ($dollar:tt $targets:meta => $section:literal, $($others:tt)*) => {
-        /// Has the loader run the code, which must be safe to run before `main`.
-        #[cfg(all(feature = "auto-register", $targets))]
-        #[doc(hidden)]
-        #[macro_export]
-        macro_rules! __at_startup {
-            ($dollar code:block) => {
-                const _: () = {
-                    extern "C" fn __pool_constructor() $dollar code
-                    // SAFETY: the section is an array of pointers to functions, which the loader calls once each.
-                    #[used]
-                    #[unsafe(link_section = $section)]
-                    static __POOL_CONSTRUCTOR: extern "C" fn() = __pool_constructor;
-                };
-            };
-        }
-
-        #[cfg(not(all(feature = "auto-register", $targets)))]
-        by_target!($dollar $($others)*);
-    };
-    ($dollar:tt) => {
-        /// Here nothing runs before `main`.
-        #[doc(hidden)]
-        #[macro_export]
-        macro_rules! __at_startup {
-            ($dollar code:block) => {};
-        }
+/// Has the loader run the code, which must be safe to run before `main`. On other targets it is never run.
+#[cfg(feature = "auto-register")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __at_startup {
+    ($code:block) => {
+        #[cfg(any(
+            windows, target_vendor = "apple", target_os = "linux", target_os = "android", target_os = "freebsd",
+            target_os = "openbsd", target_os = "netbsd", target_os = "illumos", target_os = "fuchsia",
+        ))]
+        const _: () = {
+            extern "C" fn __pool_constructor() $code
+            // SAFETY: the section is an array of pointers to functions, which the loader calls once each.
+            #[used]
+            #[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
+            #[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs"))]
+            #[cfg_attr(not(any(windows, target_vendor = "apple")), unsafe(link_section = ".init_array"))]
+            static __POOL_CONSTRUCTOR: extern "C" fn() = __pool_constructor;
+        };
     };
 }
 
-by_target! {
-    $
-    windows => ".CRT$XCU",
-    target_vendor = "apple" => "__DATA,__mod_init_func,mod_init_funcs",
-    any(
-        target_os = "linux", target_os = "android", target_os = "freebsd", target_os = "openbsd",
-        target_os = "netbsd", target_os = "illumos", target_os = "fuchsia",
-    ) => ".init_array",
+#[cfg(not(feature = "auto-register"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __at_startup {
+    ($code:block) => {};
 }
 
 pub use __at_startup as at_startup;

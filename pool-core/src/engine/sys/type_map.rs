@@ -1,8 +1,10 @@
 //! A map with one value of each type, for a `static`. A look-up takes no lock.
 
 use std::any::{Any, TypeId};
-use std::hash::{Hash, Hasher};
+use std::hash::BuildHasher;
 use std::sync::OnceLock;
+
+use foldhash::fast::FixedState;
 
 /// More buckets make shorter chains, and cost 48 bytes each, once in a program.
 const BUCKETS: usize = 256;
@@ -56,26 +58,8 @@ impl TypeMap {
     }
 }
 
-/// A `TypeId` is a hash already. Taking its bits as they are makes this a compile-time constant.
+/// The optimiser makes a constant of it.
 #[inline(always)]
 pub fn type_hash<T: 'static>() -> usize {
-    let mut bits = Bits(0);
-    TypeId::of::<T>().hash(&mut bits);
-    bits.finish() as usize
-}
-
-struct Bits(u64);
-
-impl Hasher for Bits {
-    #[inline]
-    fn write(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.0 = self.0.rotate_left(8) ^ u64::from(byte);
-        }
-    }
-
-    #[inline]
-    fn finish(&self) -> u64 {
-        self.0
-    }
+    FixedState::with_seed(0).hash_one(TypeId::of::<T>()) as usize
 }

@@ -5,31 +5,20 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 pub type Payload = Box<dyn Any + Send>;
 
-/// Holds the first panic of a job until the job is done.
+/// Holds the first panic of a job until the job is done. Dropping it ends that panic, which the panic hook has reported.
 #[derive(Default)]
 pub struct Panics(Option<Payload>);
 
 impl Panics {
-    /// Does a job, and then passes on the first panic that it caught.
+    /// Does a job, and then passes on the first panic that it caught, unless that could abort the process.
     #[inline(always)]
     pub fn finish<R>(job: impl FnOnce(&mut Self) -> R) -> R {
         let mut panics = Self::default();
         let result = job(&mut panics);
-        if let Some(payload) = panics.0 {
-            resume(payload);
+        match panics.0.take_if(|_| !std::thread::panicking()) {
+            Some(payload) => resume_unwind(payload),
+            None => result,
         }
-        result
-    }
-
-    /// Does a job, and ends the panics that it caught. The panic hook has reported them.
-    #[inline(always)]
-    pub fn ignore<R>(job: impl FnOnce(&mut Self) -> R) -> R {
-        let mut panics = Self::default();
-        let result = job(&mut panics);
-        if let Some(payload) = panics.0 {
-            discard(payload);
-        }
-        result
     }
 
     /// `None` if `work` panicked.
@@ -49,17 +38,15 @@ impl Panics {
     }
 }
 
-/// A thread that is unwinding already passes nothing on, as that could abort the process.
-#[cold]
-fn resume(payload: Payload) {
-    if std::thread::panicking() {
-        discard(payload);
-    } else {
-        resume_unwind(payload);
+impl Drop for Panics {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.0.take().into_iter().for_each(discard);
     }
 }
 
 /// A payload's destructor is user code too.
+#[cold]
 fn discard(payload: Payload) {
     if let Err(second) = catch_unwind(AssertUnwindSafe(|| drop(payload))) {
         std::mem::forget(second);

@@ -18,23 +18,20 @@ fn ntdll_export(name: &CStr) -> Option<Export> {
     unsafe { GetProcAddress(GetModuleHandleA(c"ntdll.dll".as_ptr()), name.as_ptr()) }
 }
 
+pub const HAS_BARRIER: bool = true;
+
 /// Before Wine 10.2 the barrier does nothing and cannot say so. No version is trusted, as Proton and others can hide
 /// `wine_get_version`. They cannot hide this export, which Wine's own libraries need.
-static IS_WINE: LazyLock<bool> = LazyLock::new(|| ntdll_export(c"wine_server_call").is_some());
-
-pub fn prepare() {
-    LazyLock::force(&IS_WINE);
-}
-
-pub fn is_available() -> bool {
+pub fn offers_barrier() -> bool {
+    static IS_WINE: LazyLock<bool> = LazyLock::new(|| ntdll_export(c"wine_server_call").is_some());
     !*IS_WINE
 }
 
-pub fn barrier() -> bool {
-    if is_available() {
+pub fn issue_barrier() -> bool {
+    if offers_barrier() {
         FlushProcessWriteBuffers();
     }
-    is_available()
+    offers_barrier()
 }
 
 pub fn is_exiting() -> bool {

@@ -22,9 +22,9 @@ impl<T: 'static> Handle<T> {
     /// The warm path: a pop from the thread's `favourite` cache, if that is this pool's.
     #[inline(always)]
     fn pop(&self, favourite: Favourite) -> Option<Node> {
-        let (core, node) = (self.core(), favourite.pop(self.core().id())?);
-        match core.has_acquire_hooks {
-            true => core.check_out_cached(node),
+        let node = favourite.pop(self.id())?;
+        match self.has_acquire_hooks {
+            true => self.check_out_cached(node),
             false => Some(node),
         }
     }
@@ -41,7 +41,7 @@ impl<T: 'static> Handle<T> {
         let favourite = Favourite::of::<T>(0);
         let node = self
             .pop(favourite)
-            .unwrap_or_else(|| self.core().obtain_blocking());
+            .unwrap_or_else(|| self.obtain_blocking());
         // SAFETY: a pool gives only its own nodes, whose values are of type `T`.
         unsafe { Lease::new(node) }
     }
@@ -49,7 +49,7 @@ impl<T: 'static> Handle<T> {
     #[inline(always)]
     pub fn acquire_or(&self, otherwise: Otherwise<'_>) -> Option<Lease<T>> {
         let warm = self.pop(Favourite::of::<T>(0));
-        Some(self.lease(warm.or_else(|| self.core().obtain_or(otherwise, None))?))
+        Some(self.lease(warm.or_else(|| self.obtain_or(otherwise, None))?))
     }
 
     /// At `max_live` it leaves a ticket, for the task to poll with again or to give back.
@@ -70,13 +70,10 @@ impl<T: 'static> Handle<T> {
         let mut fill = |reservation: Reservation<'_>| {
             let value = create.take()?().map_err(|it| error = Some(it)).ok()?;
             // A group's pools have no other factory.
-            let is_typical = self.core().central.group.is_some();
+            let is_typical = self.central.group.is_some();
             Some(reservation.fill(self.allocate(value), true, is_typical).0)
         };
-        match self
-            .core()
-            .obtain_or(Otherwise::Block(None), Some(&mut fill))
-        {
+        match self.obtain_or(Otherwise::Block(None), Some(&mut fill)) {
             Some(node) => Ok(self.lease(node).after_dropping(create)),
             None => Err(error.expect(CANNOT_BLOCK)),
         }
@@ -85,7 +82,7 @@ impl<T: 'static> Handle<T> {
     /// An object from this thread's cache, whether or not that is its favourite. It takes no lock, and runs no hook.
     #[inline]
     pub fn acquire_cached(&self) -> Option<Lease<T>> {
-        let pool = self.core().id();
+        let pool = self.id();
         let cache = table::find(pool)?;
         cache.make_favourite();
         Some(self.lease(cache.pop(pool)?))
@@ -93,19 +90,19 @@ impl<T: 'static> Handle<T> {
 
     pub fn attach(&self, value: T) -> Lease<T> {
         let node = self.allocate(value);
-        let central = &self.core().central;
+        let central = &self.central;
         central.count_attached(&node, central.group.is_none());
         self.lease(node)
     }
 
     fn allocate(&self, value: T) -> Node {
         // SAFETY: this is a handle to a pool of `T`.
-        unsafe { object::allocate(self.core(), || value) }
+        unsafe { object::allocate(self, || value) }
     }
 
     #[inline]
     fn lease(&self, node: Node) -> Lease<T> {
-        assert!(node.pool_id() == self.core().id());
+        assert!(node.pool_id() == self.id());
         // SAFETY: the node is of this pool, whose objects are of type `T`.
         unsafe { Lease::new(node) }
     }
@@ -129,8 +126,8 @@ impl<T> StaticHandle<T> {
 
 impl<T: 'static> StaticHandle<T> {
     pub fn set(&self, handle: &'static Handle<T>) {
-        if !handle.core().has_acquire_hooks {
-            self.pool.store(handle.id(), Release);
+        if !handle.has_acquire_hooks {
+            self.pool.store(handle.id().0, Release);
         }
     }
 

@@ -5,17 +5,16 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use super::core::Core;
 use super::handle::Handle;
-use super::hooks::{Compile, Factory, OptionalHooks, Reset, Unmeasured};
+use super::hooks::{Compiled, Factory, OptionalHooks, Reset, Unmeasured, compile};
 use crate::engine::cache::stock::Stock;
-use crate::engine::central::membership::KeyTerms;
+use crate::engine::central::membership::Memberships;
 use crate::engine::central::population::Population;
 use crate::engine::central::state::Central;
 use crate::engine::policy::options::Options;
 use crate::engine::sys::sync::{AtomicUsize, Mutex};
 
 pub struct Blueprint<T> {
-    create: Factory<T>,
-    reset: Box<dyn Compile<T>>,
+    compile: Box<dyn FnOnce(OptionalHooks<T>) -> Compiled + Send + Sync>,
     pub hooks: OptionalHooks<T>,
     has_measuring_reset: bool,
     is_plain: bool,
@@ -23,21 +22,19 @@ pub struct Blueprint<T> {
     pub has_users_factory: bool,
     /// Counts the objects of all pools in the group that this one is for.
     pub group: Option<Arc<Population>>,
-    /// For the pool of one key.
-    pub key: Option<KeyTerms>,
+    pub memberships: Memberships,
 }
 
 impl<T: 'static> Blueprint<T> {
     pub fn new<R: Reset<T>>(create: Factory<T>, reset: R, can_measure: bool) -> Self {
         Self {
-            create,
-            reset: Box::new(reset),
+            compile: Box::new(|optional| compile(create, reset, optional)),
             hooks: OptionalHooks::default(),
             has_measuring_reset: can_measure,
             is_plain: false,
             has_users_factory: true,
             group: None,
-            key: None,
+            memberships: Memberships::default(),
         }
     }
 
@@ -63,18 +60,16 @@ impl<T: 'static> Blueprint<T> {
     pub fn build(self, name: Cow<'static, str>, mut limits: Options) -> Handle<T> {
         let (can_measure, hooks) = (self.can_measure(), self.hooks);
         let has_acquire_hooks = hooks.validate.len() + hooks.on_acquire.len() > 0;
-        let has_release_hooks = hooks.affect_release();
-        let has_hooks = has_acquire_hooks || has_release_hooks || !hooks.on_destroy.is_empty();
+        let has_hooks = has_acquire_hooks || hooks.affect_release() || !hooks.on_destroy.is_empty();
         limits.is_plain = self.is_plain && !has_hooks;
         limits.auto_trim = limits.auto_trim.or((!can_measure).then_some(false));
-        let (code, release, favourite) = self.reset.compile(self.create, hooks);
+        let (code, release, favourite) = (self.compile)(hooks);
         let core = Arc::new_cyclic(|this: &Weak<Core>| {
             // SAFETY: the stock goes into this pool.
             let stock = unsafe { Stock::new(this.clone()) };
             Core {
                 release,
                 has_acquire_hooks,
-                has_release_hooks,
                 has_users_factory: self.has_users_factory,
                 can_measure,
                 favourite,
@@ -88,7 +83,7 @@ impl<T: 'static> Blueprint<T> {
                 keep_alive: Mutex::new(None),
                 #[cfg(feature = "track")]
                 sites: crate::engine::node::site::Sites::new(),
-                central: Central::new(stock, size_of::<T>(), limits, self.key, self.group),
+                central: Central::new(stock, size_of::<T>(), limits, self.memberships, self.group),
             }
         });
         *core.keep_alive.lock() = Some(Arc::clone(&core));

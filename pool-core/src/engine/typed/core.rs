@@ -58,25 +58,25 @@ pub struct Value<'a> {
 #[repr(C)]
 pub struct Core {
     pub name: Cow<'static, str>,
+    /// Called with the pool's id when it closes.
     pub on_close: OnceLock<fn(usize)>,
     /// Keeps the pool allocated until it is closed and its last object is gone, which `central.population` tells. So an
     /// object needs no reference count of its own.
-    pub keep_alive: Mutex<Option<Arc<Core>>>,
+    pub(super) keep_alive: Mutex<Option<Arc<Core>>>,
     /// All of an ordinary release. It takes only this pool's nodes.
-    pub release: unsafe fn(Node),
-    pub code: Box<dyn UserCode>,
-    pub has_acquire_hooks: bool,
-    pub has_release_hooks: bool,
+    pub(super) release: unsafe fn(Node),
+    pub(super) code: Box<dyn UserCode>,
+    pub(super) has_acquire_hooks: bool,
     /// Whether the factory is the user's, and not the type's own `Fresh::fresh`.
-    pub has_users_factory: bool,
+    pub(super) has_users_factory: bool,
     pub can_measure: bool,
-    pub favourite: Favourite,
+    pub(super) favourite: Favourite,
     /// As in the pool's options. The objects of a plain pool are `Send`.
-    pub is_plain: bool,
+    pub(super) is_plain: bool,
     /// The most heap that the factory has given an object. A late value is harmless, so loom need not model it.
-    pub initial_heap: std::sync::atomic::AtomicUsize,
-    pub this: Weak<Core>,
-    pub handles: AtomicUsize,
+    pub(super) initial_heap: std::sync::atomic::AtomicUsize,
+    pub(super) this: Weak<Core>,
+    pub(super) handles: AtomicUsize,
     #[cfg(feature = "track")]
     pub sites: Sites,
     pub central: Central,
@@ -90,21 +90,21 @@ impl Core {
 
     /// The node's pool. The borrow keeps the node from being given away, after which another thread could end the pool.
     #[inline(always)]
-    pub fn of(node: &Node) -> &Self {
+    pub(super) fn of(node: &Node) -> &Self {
         // SAFETY: `object::allocate` gave the node a pointer to its pool, and a hold that keeps the pool allocated.
         unsafe { node.pool().cast().as_ref() }
     }
 
     /// The node's pool, and its value for that pool's [`UserCode`].
     #[inline(always)]
-    pub fn code_and_value(node: &mut Node) -> (&dyn UserCode, Value<'_>) {
+    pub(super) fn code_and_value(node: &mut Node) -> (&dyn UserCode, Value<'_>) {
         let (header, core) = (node.as_ptr(), Self::of(node));
         let node = PhantomData;
         (&*core.code, Value { header, core, node })
     }
 
     /// A reference that lasts after the caller's handle or object has gone.
-    pub fn share(&self) -> Arc<Self> {
+    pub(super) fn share(&self) -> Arc<Self> {
         self.this.upgrade().expect("the pool is borrowed")
     }
 }

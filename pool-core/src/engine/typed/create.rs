@@ -28,7 +28,7 @@ impl Reservation<'_> {
             }
             Err(payload) => {
                 core.central.count_stillborn();
-                Panics::ignore(|panics| object::destroy(node, true, panics));
+                object::destroy(node, true, &mut Panics::default());
                 resume_unwind(payload)
             }
         }
@@ -45,7 +45,7 @@ impl Reservation<'_> {
 
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        Panics::ignore(|panics| self.0.central.free_permit(panics));
+        self.0.central.free_permit(&mut Panics::default());
     }
 }
 

@@ -11,7 +11,6 @@ use std::time::Instant;
 use super::core::Core;
 use super::destroy::destroy_evicted;
 use super::member::SendCore;
-use crate::engine::central::state::Central;
 use crate::engine::node::header::PoolId;
 use crate::engine::sys::sync::HAS_CLOCK;
 use crate::engine::sys::unwind::Panics;
@@ -25,8 +24,7 @@ const REST_MILLIS: u64 = 250;
 const NEVER: u64 = u64::MAX;
 
 struct List {
-    /// A thread takes a pool out of its entry while it works on it.
-    pools: BTreeMap<PoolId, Option<SendCore>>,
+    pools: BTreeMap<PoolId, SendCore>,
     /// The round goes on from here.
     next: PoolId,
 }
@@ -34,6 +32,7 @@ struct List {
 /// When the next round begins, as [`millis`] counts. Until then a look takes no lock.
 static DUE: AtomicU64 = AtomicU64::new(NEVER);
 
+/// A pool's lock may be held while this one is taken, and never the other way round.
 fn list() -> MutexGuard<'static, List> {
     static LIST: Mutex<List> = Mutex::new(List {
         pools: BTreeMap::new(),
@@ -50,7 +49,7 @@ fn millis() -> u64 {
 pub fn join(core: &Core) {
     if let Some(pool) = SendCore::of_plain(core).filter(|_| HAS_CLOCK) {
         let mut list = list();
-        list.pools.insert(core.id(), Some(pool));
+        list.pools.insert(core.id(), pool);
         DUE.fetch_min(millis() + REST_MILLIS, Relaxed);
     }
 }
@@ -71,18 +70,12 @@ pub fn look(panics: &mut Panics) -> u64 {
             RELEASES_PER_LOOK
         };
     };
-    let evicted = pool.with(panics, Central::decay).flatten();
-    let destroyed = evicted.map(|it| destroy_evicted(it, panics));
-    let mut list = list();
-    if destroyed.is_some() {
-        // If the pool has closed meanwhile, the next round removes it.
-        list.pools.insert(id, Some(pool));
-    } else if let Some(None) = list.pools.get(&id) {
-        // It has not joined anew meanwhile.
-        list.pools.remove(&id);
-    }
-    if destroyed > Some(0) {
-        list.next = id;
+    let leave = || _ = list().pools.remove(&id);
+    match (pool.with(panics, |it| it.decay(leave))).map(|it| destroy_evicted(it, panics)) {
+        Some(0) => {}
+        Some(_) => list().next = id,
+        // The pool has ended.
+        None => leave(),
     }
     0
 }
@@ -90,17 +83,12 @@ pub fn look(panics: &mut Panics) -> u64 {
 /// `None` at the end of a round.
 fn take_next() -> Option<(PoolId, SendCore)> {
     let List { pools, next } = &mut *list();
-    let found = (pools.range_mut(*next..)).find_map(|(&id, entry)| Some((id, entry.take()?)));
-    *next = PoolId(found.as_ref().map_or(0, |(id, _)| id.0 + 1));
-    if found.is_none() {
-        DUE.store(
-            if pools.is_empty() {
-                NEVER
-            } else {
-                millis() + REST_MILLIS
-            },
-            Relaxed,
-        );
+    if let Some((&id, pool)) = pools.range(*next..).next() {
+        *next = PoolId(id.0 + 1);
+        return Some((id, pool.clone()));
     }
-    found
+    *next = PoolId(0);
+    let due = (!pools.is_empty()).then(|| millis() + REST_MILLIS);
+    DUE.store(due.unwrap_or(NEVER), Relaxed);
+    None
 }

@@ -14,16 +14,14 @@ use crate::engine::sys::unwind::Panics;
 
 /// Destroys each object, whichever of them panics, and returns how many there were. Never unwinds.
 pub fn destroy_evicted(mut evicted: Evicted, panics: &mut Panics) -> usize {
-    while let Some(node) = evicted.nodes.pop() {
-        object::destroy(node, true, panics);
-    }
-    evicted.count
+    let nodes = std::iter::from_fn(|| evicted.pop());
+    nodes.map(|it| object::destroy(it, true, panics)).count()
 }
 
 impl Core {
     /// For a thread whose favourite cannot count. Never unwinds.
     #[cold]
-    pub fn count_slowly(&self, event: Event, panics: &mut Panics) {
+    pub(super) fn count_slowly(&self, event: Event, panics: &mut Panics) {
         match self.own_cache(panics) {
             Some(own) => own.count(event),
             None => self.central.count(event),
@@ -33,7 +31,7 @@ impl Core {
     /// The calling thread's cache, which becomes its favourite. `None` if it has none, and cannot get one because the
     /// thread is exiting or the pool is closed. Never unwinds.
     #[inline(always)]
-    pub fn own_cache(&self, panics: &mut Panics) -> Option<Rc<LocalCache>> {
+    pub(super) fn own_cache(&self, panics: &mut Panics) -> Option<Rc<LocalCache>> {
         let cache = table::find(self.id()).or_else(|| self.add_cache())?;
         if cache.needs_visit() {
             destroy_evicted(self.central.visit(&cache, false, panics), panics);

@@ -13,14 +13,12 @@ use super::member::SendCore;
 use crate::engine::central::budget::{Budget, Charge, Victims};
 use crate::engine::central::eviction::Evicted;
 use crate::engine::policy::options::Options;
-use crate::engine::policy::stats::Stats;
-use crate::engine::policy::wait_queue::Ticket;
-use crate::engine::sys::process;
+use crate::engine::sys::is_process_exiting;
 use crate::engine::sys::unwind::Panics;
 
 /// The way to a pool whose objects are of type `T`. When the last one is dropped, the pool closes.
 pub struct Handle<T> {
-    raw: RawHandle,
+    core: Arc<Core>,
     /// Invariant, as objects go both into the pool and out of it.
     objects: PhantomData<*mut T>,
 }
@@ -37,14 +35,12 @@ impl<T> Handle<T> {
     ///
     /// The pool's objects are of type `T`, and its `handles` count this one.
     pub(super) unsafe fn from_core(core: Arc<Core>) -> Self {
-        Self {
-            raw: RawHandle(core),
-            objects: PhantomData,
-        }
+        let objects = PhantomData;
+        Self { core, objects }
     }
 
     pub fn downgrade(&self) -> WeakHandle<T> {
-        WeakHandle(self.core().this.clone(), PhantomData)
+        WeakHandle(self.this.clone(), PhantomData)
     }
 
     /// Joins the budget if that has a bound, and leaves it if not. What is idle already is charged to it.
@@ -53,27 +49,35 @@ impl<T> Handle<T> {
         T: Send,
     {
         // SAFETY: the objects are `Send`.
-        let member = unsafe { SendCore::new(self.core()) };
-        self.core().central.follow(budget, Box::new(member));
+        let member = unsafe { SendCore::new(self) };
+        self.central.follow(budget, Box::new(member));
     }
 }
 
 impl<T> Deref for Handle<T> {
-    type Target = RawHandle;
+    type Target = Core;
 
     #[inline(always)]
-    fn deref(&self) -> &RawHandle {
-        &self.raw
+    fn deref(&self) -> &Core {
+        &self.core
     }
 }
 
 impl<T> Clone for Handle<T> {
     fn clone(&self) -> Self {
         // The `Arc` aborts before its count overflows, and that count is the larger.
-        let core = Arc::clone(&self.raw.0);
+        let core = Arc::clone(&self.core);
         core.handles.fetch_add(1, Relaxed);
         // SAFETY: it is the same pool, and has counted the new handle.
         unsafe { Self::from_core(core) }
+    }
+}
+
+impl<T> Drop for Handle<T> {
+    fn drop(&mut self) {
+        if self.handles.fetch_sub(1, AcqRel) == 1 && !is_process_exiting() {
+            self.close();
+        }
     }
 }
 
@@ -96,107 +100,43 @@ impl<T> WeakHandle<T> {
     }
 }
 
-/// The part of a handle that does not depend on the objects' type.
-pub struct RawHandle(Arc<Core>);
-
-impl RawHandle {
-    #[inline(always)]
-    pub(super) fn core(&self) -> &Core {
-        &self.0
-    }
-
-    pub fn name(&self) -> &str {
-        &self.0.name
-    }
-
-    /// Unique among the pools that have a handle, weak or not.
-    pub fn id(&self) -> usize {
-        self.0.id().0
-    }
-
-    pub fn stats(&self) -> Stats {
-        self.0.central.stats()
-    }
-
-    pub fn limits(&self) -> Options {
-        self.0.central.limits()
-    }
-
-    pub fn can_measure(&self) -> bool {
-        self.0.can_measure
-    }
-
-    pub fn add(&self, count: usize) -> usize {
-        self.0.add(count)
-    }
-
+/// What a handle can do whatever the objects' type. A method that destroys objects returns how many.
+impl Core {
     pub fn remove(&self, count: usize) -> usize {
-        destroy(self.0.central.remove(count))
+        destroy(self.central.remove(count))
     }
 
-    /// Destroys no more than `most`.
-    pub fn tick(&self, elapsed: Duration, most: usize) -> usize {
-        destroy(self.0.central.tick(elapsed, most))
-    }
-
-    /// Ticks with the real time since the last call.
-    pub fn reap(&self, most: usize) -> usize {
-        destroy(self.0.central.reap(most))
+    /// Destroys no more than `most`. With no time given, it counts the real time since the last call.
+    pub fn tick(&self, elapsed: Option<Duration>, most: usize) -> usize {
+        destroy(self.central.tick(elapsed, most))
     }
 
     /// `change` runs under the pool's lock.
     pub fn set_limits(&self, change: &dyn Fn(&mut Options)) {
-        let (evicted, begins_decay) = self.0.central.set_limits(change);
-        begins_decay.then(|| decay::join(&self.0));
+        let (evicted, begins_decay) = self.central.set_limits(change);
+        begins_decay.then(|| decay::join(self));
         destroy(evicted);
     }
 
     /// Destroys idle objects for as long as the budget is over its bound.
     pub fn shed(&self, budget: &Budget) -> usize {
-        destroy(self.0.central.shed(budget, Charge::default(), Victims::Any))
+        destroy(self.central.shed(budget, Charge::default(), Victims::Any))
     }
 
-    /// For a pool that will never have an object again.
-    pub fn leave_budgets(&self) {
-        self.0.central.leave_budgets();
-    }
-
-    pub fn leave_queue(&self, ticket: Ticket) {
-        self.0.central.leave_queue(ticket);
-    }
-
-    /// Has `callback` called with the pool's id when it closes. Only the first call counts.
-    pub fn on_close(&self, callback: fn(usize)) {
-        let _ = self.0.on_close.set(callback);
-    }
-
-    #[cfg(feature = "track")]
-    pub fn sites(&self) -> std::collections::BTreeMap<crate::engine::node::site::Caller, u64> {
-        self.0.sites.counts()
+    fn close(&self) {
+        self.on_close.get().inspect(|tell| tell(self.id().0));
+        let evicted = self.central.close();
+        decay::leave(self);
+        Panics::finish(|panics| {
+            destroy_evicted(evicted, panics);
+            if self.central.population.remove_one() {
+                // The last handle still has a reference, so the pool ends only after this function.
+                *self.keep_alive.lock() = None;
+            }
+        });
     }
 }
 
 fn destroy(evicted: Evicted) -> usize {
     Panics::finish(|panics| destroy_evicted(evicted, panics))
-}
-
-impl Drop for RawHandle {
-    fn drop(&mut self) {
-        let core = self.core();
-        if core.handles.fetch_sub(1, AcqRel) != 1 || process::is_exiting() {
-            return;
-        }
-        if let Some(callback) = core.on_close.get() {
-            callback(self.id());
-        }
-        let evicted = core.central.close();
-        decay::leave(core);
-        Panics::finish(|panics| {
-            destroy_evicted(evicted, panics);
-            if core.central.population.remove_one() {
-                // This handle still has a reference, so the pool ends only after this function.
-                *core.keep_alive.lock() = None;
-            }
-        });
-    }
 }

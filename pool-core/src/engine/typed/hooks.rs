@@ -4,7 +4,7 @@ use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::core::{Core, UserCode, Value};
-use super::object::{self, Vacated, value_of};
+use super::object::{self, Block, value_of};
 use super::release::{Outcome, finish_push, finish_release};
 pub use crate::engine::local::favourites::Favourite;
 use crate::engine::local::nesting::{self, Disposal};
@@ -138,25 +138,25 @@ pub type Factory<T> = Box<dyn Fn() -> T + Send + Sync>;
 /// A pool's code, the warm path of a release that is compiled for it, and the favourite that this uses.
 pub(super) type Compiled = (Box<dyn UserCode>, unsafe fn(Node), Favourite);
 
-/// A reset whose type a builder has forgotten.
-pub(super) trait Compile<T>: Send + Sync {
-    fn compile(self: Box<Self>, create: Factory<T>, optional: OptionalHooks<T>) -> Compiled;
-}
-
-impl<T: 'static, R: Reset<T>> Compile<T> for R {
-    fn compile(self: Box<Self>, create: Factory<T>, optional: OptionalHooks<T>) -> Compiled {
-        let release = match optional.affect_release() {
-            true => release::<T, R, true>,
-            false => release::<T, R, false>,
-        };
-        let (favourite, reset) = (self.favourite(), *self);
-        let hooks = Hooks {
+pub(super) fn compile<T: 'static, R: Reset<T>>(
+    create: Factory<T>,
+    reset: R,
+    optional: OptionalHooks<T>,
+) -> Compiled {
+    let release = match optional.affect_release() {
+        true => release::<T, R, true>,
+        false => release::<T, R, false>,
+    };
+    let favourite = reset.favourite();
+    (
+        Box::new(Hooks {
             create,
             reset,
             optional,
-        };
-        (Box::new(hooks), release, favourite)
-    }
+        }),
+        release,
+        favourite,
+    )
 }
 
 struct Hooks<T, R> {
@@ -242,7 +242,7 @@ impl<T: 'static, R: Reset<T>> UserCode for Hooks<T, R> {
         for hook in &self.optional.on_destroy {
             panics.catch(|| hook(value));
         }
-        // SAFETY: `typed` has checked that the value is a `T`. It is ours, and `Vacated` does not touch it again.
-        panics.catch(|| unsafe { Vacated::<T>::new(node).value().drop_in_place() });
+        // SAFETY: `typed` has checked that the value is a `T`. It is ours, and the block does not touch it again.
+        panics.catch(|| unsafe { Block::<T>::of(node).value.assume_init_drop() });
     }
 }

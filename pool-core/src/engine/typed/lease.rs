@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 
 use super::core::Core;
-use super::object::{self, Vacated, value_of};
+use super::object::{self, Block, value_of};
 use super::release::release_slowly;
 use crate::engine::local::nesting::Disposal;
 use crate::engine::node::header::Node;
@@ -29,9 +29,11 @@ impl RawLease {
 
     /// # Safety
     ///
-    /// The lease came from a `Lease<T>`.
+    /// The node's value is a `T`.
+    #[inline(always)]
     pub unsafe fn typed<T>(self) -> Lease<T> {
-        Lease::from_raw(self)
+        let (raw, value) = (self, PhantomData);
+        Lease { raw, value }
     }
 }
 
@@ -86,15 +88,8 @@ impl<T> Lease<T> {
     #[inline(always)]
     pub(super) unsafe fn new(mut node: Node) -> Self {
         node.state().acquired_in_panic = std::thread::panicking();
-        Self::from_raw(RawLease::new(node))
-    }
-
-    #[inline(always)]
-    fn from_raw(raw: RawLease) -> Self {
-        Self {
-            raw,
-            value: PhantomData,
-        }
+        // SAFETY: the caller vouches for the type.
+        unsafe { RawLease::new(node).typed() }
     }
 
     #[inline(always)]
@@ -139,14 +134,14 @@ impl<T> Lease<T> {
     pub fn detach(self) -> T {
         let node = self.raw.into_node();
         let core = Core::of(&node);
-        Panics::ignore(|panics| core.count_slowly(Event::Detached, panics));
+        // The panic of a waker or of the pool's closures is not the caller's, and must not cost it the value.
+        let panics = &mut Panics::default();
+        core.count_slowly(Event::Detached, panics);
         core.central.remove_from_extras(&node);
         // SAFETY: the value is a `T`, which is read once, and then the block is freed.
         unsafe {
-            let vacate = |_: &Core, node, _: &mut Panics| Vacated::<T>::new(node);
-            // The panic of a waker or of the pool's closures is not the caller's, and must not cost it the value.
-            let block = Panics::ignore(|panics| object::retire(node, true, panics, vacate));
-            block.value().read()
+            let block = object::retire(node, true, panics, |_, node, _| Block::<T>::of(node));
+            block.value.assume_init_read()
         }
     }
 }

@@ -10,6 +10,7 @@ use crate::engine::central::state::Central;
 use crate::engine::sys::unwind::Panics;
 
 /// A pool that any thread may use, and that may have ended.
+#[derive(Clone)]
 pub struct SendCore(Weak<Core>);
 
 // SAFETY: `new` requires objects that are `Send`. See `Handle` for why that is enough.

@@ -8,10 +8,21 @@ use crate::engine::central::population::Population;
 use crate::engine::node::header::{Header, Node};
 use crate::engine::sys::unwind::Panics;
 
+/// Dropping it does not drop the value. One that is being moved out needs no temporary that way.
 #[repr(C)]
-struct Block<T> {
+pub struct Block<T> {
     header: Header,
-    value: MaybeUninit<T>,
+    pub value: MaybeUninit<T>,
+}
+
+impl<T> Block<T> {
+    /// # Safety
+    ///
+    /// The node's value is a `T`.
+    pub unsafe fn of(node: Node) -> Box<Self> {
+        // SAFETY: `allocate` leaked this box, and the node that owned it is given up here.
+        unsafe { Box::from_raw(node.as_ptr().as_ptr().cast()) }
+    }
 }
 
 /// Where the value is, if the block is a `Block<T>`.
@@ -45,29 +56,6 @@ pub unsafe fn allocate<T>(core: &Core, make: impl FnOnce() -> T) -> Node {
     #[cfg(feature = "track")]
     core.sites.insert(&node.header().site);
     node
-}
-
-/// Frees a block when dropped, but not its value. A value that is being moved out needs no temporary that way.
-pub struct Vacated<T>(NonNull<Block<T>>);
-
-impl<T> Vacated<T> {
-    /// # Safety
-    ///
-    /// The node's value is a `T`.
-    pub unsafe fn new(node: Node) -> Self {
-        Self(node.as_ptr().cast())
-    }
-
-    pub fn value(&self) -> *mut T {
-        value_of(self.0.cast())
-    }
-}
-
-impl<T> Drop for Vacated<T> {
-    fn drop(&mut self) {
-        // SAFETY: `allocate` leaked this box, and the node that owned it is gone.
-        drop(unsafe { Box::from_raw(self.0.as_ptr()) });
-    }
 }
 
 /// Takes an object that has been counted out of its pool for good. It keeps its `max_live` permit if the caller is to

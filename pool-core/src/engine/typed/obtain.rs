@@ -19,8 +19,6 @@ pub const CANNOT_BLOCK: &str = "the pool is at its max_live, and this target can
 
 /// What an acquire does when nothing is idle.
 pub enum Otherwise<'a> {
-    /// Fails, with no look at other threads' caches. The pool has no `max_live`.
-    Fail,
     /// Searches every thread's cache, and then fails.
     StealOrFail,
     /// Creates an object. At `max_live` it blocks the thread, for at most this long.
@@ -36,20 +34,24 @@ impl Core {
     /// [`obtain`](Self::obtain) with no options, which the compiler makes shorter.
     #[cold]
     #[inline(never)]
-    pub fn obtain_blocking(&self) -> Node {
+    pub(super) fn obtain_blocking(&self) -> Node {
         self.obtain(Otherwise::Block(None), None)
             .expect(CANNOT_BLOCK)
     }
 
     #[inline(never)]
-    pub fn obtain_or(&self, otherwise: Otherwise<'_>, create: Option<Create<'_>>) -> Option<Node> {
+    pub(super) fn obtain_or(
+        &self,
+        otherwise: Otherwise<'_>,
+        create: Option<Create<'_>>,
+    ) -> Option<Node> {
         self.obtain(otherwise, create)
     }
 
     /// An object that is ready for a guard: its hooks have run. `create` stands in for the factory.
     #[inline(always)]
     fn obtain(&self, otherwise: Otherwise<'_>, create: Option<Create<'_>>) -> Option<Node> {
-        let may_create = !matches!(otherwise, Otherwise::StealOrFail | Otherwise::Fail);
+        let may_create = !matches!(otherwise, Otherwise::StealOrFail);
         let can_skip_lock =
             self.central.has_nothing_to_offer() && self.favourite.is_empty(self.id());
         let mut admitted = match may_create && can_skip_lock {
@@ -67,14 +69,14 @@ impl Core {
             None => Reservation(self).run_factory().0,
         };
         if !self.favourite.count(self.id(), Event::Missed) {
-            Panics::ignore(|panics| self.count_slowly(Event::Missed, panics));
+            self.count_slowly(Event::Missed, &mut Panics::default());
         }
         self.check_out(node, false).ok()
     }
 
     /// For the warm path. `None` if `validate` has refused the object.
     #[inline(never)]
-    pub fn check_out_cached(&self, node: Node) -> Option<Node> {
+    pub(super) fn check_out_cached(&self, node: Node) -> Option<Node> {
         let checked = self.check_out(node, true);
         checked
             .map_err(|invalid| self.destroy_invalid(invalid, true))
@@ -99,9 +101,7 @@ impl Core {
             Ok(true) => Ok(node),
             Ok(false) => Err(node),
             Err(payload) => {
-                Panics::ignore(|panics| {
-                    panics.catch(|| release::release_slowly(node, Disposal::Destroy))
-                });
+                Panics::default().catch(|| release::release_slowly(node, Disposal::Destroy));
                 resume_unwind(payload)
             }
         }
@@ -131,11 +131,6 @@ impl Core {
             self.central.has_nothing_to_offer() && !own.is_some_and(|own| own.needs_visit());
         match otherwise {
             Otherwise::StealOrFail => self.central.take_idle().map(Admitted::Idle),
-            Otherwise::Fail if can_skip_lock => None,
-            Otherwise::Fail => self
-                .central
-                .admit(None)
-                .filter(|it| matches!(it, Admitted::Idle(_))),
             _ if can_skip_lock => Some(Admitted::Create),
             Otherwise::Block(timeout) => self.central.admit(None).or_else(|| self.block(timeout)),
             Otherwise::Poll(Wait { ticket, waiter }, waker) => {

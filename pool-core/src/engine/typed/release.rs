@@ -7,7 +7,7 @@ use crate::engine::node::header::Node;
 use crate::engine::policy::options::Trimming;
 use crate::engine::policy::stats::Event;
 use crate::engine::policy::trim::Usage;
-use crate::engine::sys::process;
+use crate::engine::sys::is_process_exiting;
 use crate::engine::sys::unwind::{Panics, Payload};
 
 /// How often an object asks its budgets for room. There may be two, and other threads may take the room first.
@@ -47,19 +47,16 @@ pub fn release_slowly(node: Node, disposal: Disposal) {
 #[inline(always)]
 pub fn dispose(mut node: Node, disposal: Disposal, panics: &mut Panics) {
     let (code, value) = Core::code_and_value(&mut node);
-    let may_stay = disposal == Disposal::Recycle;
-    let runs_code = may_stay || disposal == Disposal::Discard && value.core.has_release_hooks;
-    let reset = runs_code.then(|| panics.catch(|| code.check_in(value, may_stay)));
-    keep_or_destroy(
-        node,
-        reset.flatten().unwrap_or(Err(Event::Discarded)),
-        panics,
-    );
+    let reset = match disposal {
+        Disposal::Destroy => None,
+        _ => panics.catch(|| code.check_in(value, disposal == Disposal::Recycle)),
+    };
+    keep_or_destroy(node, reset.unwrap_or(Err(Event::Discarded)), panics);
 }
 
 #[inline(always)]
 fn keep_or_destroy(node: Node, reset: Result<Usage, Event>, panics: &mut Panics) {
-    if process::is_exiting() {
+    if is_process_exiting() {
         return;
     }
     let central = &Core::of(&node).central;
@@ -116,7 +113,7 @@ fn keep(mut node: Node, usage: Usage, panics: &mut Panics) -> Result<(), (Node, 
 
 impl Core {
     /// Makes an object idle under the pool's lock. If a shared budget is full, asks that to make room.
-    pub fn store(
+    pub(super) fn store(
         &self,
         mut node: Node,
         heap: usize,
