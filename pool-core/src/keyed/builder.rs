@@ -10,7 +10,7 @@ use super::member::Touching;
 use crate::clear::Clear;
 use crate::engine::policy::options::Options;
 use crate::engine::typed::blueprint::Blueprint;
-use crate::engine::typed::hooks::{Reset, Unmeasured};
+use crate::engine::typed::hooks::Reset;
 use crate::group::Group;
 use crate::pool::clearing::Clearing;
 use crate::pool::misuse::{check_new, or_panic};
@@ -39,7 +39,7 @@ impl<K: Send + Sync + 'static, T: Send + 'static> KeyedPool<K, T> {
         let reset = Arc::new(reset);
         let for_key = move || {
             let reset = Arc::clone(&reset);
-            Unmeasured(move |value: &mut T| reset(value))
+            move |value: &mut T| reset(value)
         };
         KeyedPoolBuilder::new(for_key, false)
     }

@@ -80,7 +80,7 @@ impl<T: 'static> PoolBuilder<T> {
         create: impl Fn() -> T + Send + Sync + 'static,
         reset: impl Fn(&mut T) + Send + Sync + 'static,
     ) -> Self {
-        Self::of(Blueprint::unmeasured(create, reset))
+        Self::of(Blueprint::new(Box::new(create), reset, false))
     }
 
     fn of(blueprint: Blueprint<T>) -> Self {

@@ -49,13 +49,12 @@ pub(super) struct Shared {
     floor: AtomicUsize,
     /// A gate: the owner pushes only while the top is below this address.
     ceiling: AtomicUsize,
-    /// Only the owner writes it, and `events`.
-    pushes: AtomicU64,
+    /// By [`Event`]. Only the owner writes them.
+    events: [AtomicU64; Event::ALL.len()],
     /// The pool has closed the gates. Objects may remain, so the owner must come to the lock before it creates one.
     pub needs_visit: AtomicBool,
     /// Where the pool keeps this cache's entry.
     pub position: AtomicUsize,
-    events: [AtomicU64; Event::ALL.len()],
     /// `None` once the pool has let go of the cache, so that a sleeping thread keeps none of the pool's memory.
     pool: Mutex<Option<Weak<dyn ExitHook>>>,
 }
@@ -86,7 +85,6 @@ impl Cache {
             top: AtomicPtr::new(ptr::null_mut()),
             floor: AtomicUsize::new(usize::MAX),
             ceiling: AtomicUsize::new(0),
-            pushes: AtomicU64::new(0),
             needs_visit: AtomicBool::new(false),
             position: AtomicUsize::new(position),
             events: Event::ALL.map(|_| AtomicU64::new(0)),
@@ -153,10 +151,8 @@ impl Cache {
     /// Pushes an object that is not small, if the trimmer plainly lets it keep its room.
     #[inline(always)]
     pub fn push_large(&self, mut node: Node, size: usize, usage: Usage) -> Result<(), Node> {
-        let (growth, held) = (
-            node.state().growth,
-            usage.held.saturating_sub(self.small.get() as usize),
-        );
+        let growth = node.state().growth;
+        let held = usage.held.saturating_sub(self.small.get() as usize);
         let is_routine = self.is_routine(0) && self.allows(usage.held);
         if !(is_routine && self.trimmer.passes(growth, Usage { held, ..usage })) {
             return Err(node);
@@ -186,7 +182,7 @@ impl Cache {
                 slot.node.set(node.as_ptr());
                 slot.total.store(total, Relaxed);
                 shared.top.store(top.wrapping_add(1), Release);
-                add_one(&shared.pushes);
+                self.count(Event::Pushed);
                 return Ok(());
             }
         }
@@ -197,19 +193,20 @@ impl Cache {
 
     /// Sets the most heap that an object can have, and be pushed with no look from the trimmer.
     pub fn set_small(&self, bytes: usize) {
-        self.small
-            .set(bytes.min(self.largest.get() as usize) as u32);
+        let largest = self.largest.get() as usize;
+        self.small.set(bytes.min(largest) as u32);
     }
 
     #[inline(always)]
     pub fn pushes(&self) -> u64 {
-        self.shared.pushes.load(Relaxed)
+        self.shared.events[Event::Pushed as usize].load(Relaxed)
     }
 
     /// Counts for the pool's statistics, with no lock.
-    #[inline]
+    #[inline(always)]
     pub fn count(&self, event: Event) {
-        add_one(&self.shared.events[event as usize]);
+        let counter = &self.shared.events[event as usize];
+        counter.store(counter.load(Relaxed) + 1, Release);
     }
 
     #[inline]
@@ -257,19 +254,9 @@ impl Cache {
     }
 }
 
-/// For a counter that only this thread writes.
-#[inline(always)]
-fn add_one(counter: &AtomicU64) {
-    counter.store(counter.load(Relaxed) + 1, Release);
-}
-
 impl Shared {
     pub fn is_fenced(&self) -> bool {
         !barrier::ASYMMETRIC || self.label.load(Relaxed) & FENCED != 0
-    }
-
-    pub fn pushes(&self) -> u64 {
-        self.pushes.load(Acquire)
     }
 
     pub fn events(&self, event: Event) -> u64 {
@@ -280,7 +267,6 @@ impl Shared {
         for event in Event::ALL {
             stats.count(event, self.events(event));
         }
-        stats.released += self.pushes();
     }
 
     /// The address of the top slot.

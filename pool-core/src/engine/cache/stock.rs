@@ -90,7 +90,8 @@ impl Stock {
 
     /// False only if there was a moment during the call when every cache was empty.
     pub fn has_cached(&self) -> bool {
-        let pushes = || -> u64 { self.with_quotas().map(|it| it.shared().pushes()).sum() };
+        let pushes_to = |it: &CacheEntry| it.shared().events(Event::Pushed);
+        let pushes = || self.with_quotas().map(pushes_to).sum::<u64>();
         let before = pushes();
         let may_hold = |it: &CacheEntry| it.shared().is_busy() || it.held().objects > 0;
         self.with_quotas().any(may_hold) || pushes() != before

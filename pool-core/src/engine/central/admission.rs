@@ -78,11 +78,13 @@ impl Central {
     }
 
     /// Counts a value that was made elsewhere, and gives it a permit.
-    pub fn count_attached(&self, node: &Node, counts_as_prewarmed: bool) {
+    pub fn count_attached(&self, node: &Node) {
         let mut state = self.lock();
         state.counters.attached += 1;
-        state.limits.prewarmed =
-            (state.limits.prewarmed + usize::from(counts_as_prewarmed)).min(state.stock.live);
+        // In a group, it is only a buffer that has outgrown another size.
+        if self.group.is_none() {
+            state.limits.prewarmed = state.stock.live.min(state.limits.prewarmed + 1);
+        }
         if let Some(semaphore) = &mut state.semaphore {
             semaphore.attach(node.id());
         }
@@ -99,10 +101,8 @@ impl State {
         let node = self.stock.depot.pop_newest()?;
         self.note_use();
         if let Some((own, last)) = own {
-            self.lend(
-                &own,
-                self.sizing().after_acquire(last, self.stock.depot.len()),
-            );
+            let wanted = self.sizing().after_acquire(last, self.stock.depot.len());
+            self.lend(&own, wanted);
         }
         Some(node)
     }

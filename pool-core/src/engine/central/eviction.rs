@@ -77,20 +77,16 @@ impl Central {
         })
     }
 
-    /// Counts as evicted an object that was taken for an acquire, and that `validate` has refused.
-    pub fn count_invalid(&self) {
+    /// Counts as evicted an object that was taken for an acquire, and that `validate` has refused. Takes a permit for
+    /// its replacement, even beyond `max_live`, as its own is about to be freed.
+    pub fn count_invalid(&self, node: &Node) {
+        self.remove_from_extras(node);
         let mut state = self.lock();
+        (state.semaphore.iter_mut()).for_each(|it| it.permits_taken += 1);
         state.counters.destroyed += 1;
         state.counters.rejected += 1;
         // A snapshot meanwhile has taken it for acquired. If there was none, the next one corrects this.
         state.acquired = state.acquired.saturating_sub(1);
-    }
-
-    /// Counts an object that was made, and is destroyed before it was ever idle or in use.
-    pub fn count_stillborn(&self) {
-        let mut state = self.lock();
-        state.counters.created += 1;
-        state.counters.destroyed += 1;
     }
 
     /// For an object that leaves the pool without being idle, before its address can be used again.

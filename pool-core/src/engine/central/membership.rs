@@ -138,16 +138,12 @@ impl Membership {
         if (charge, has_quotas) != (self.charged, self.has_quotas) {
             let (mut accounts, account) = (self.budget.accounts.lock(), &self.account);
             accounts.recharge(account, &mut self.charged, charge);
-            match (
-                std::mem::replace(&mut self.has_quotas, has_quotas),
-                has_quotas,
-            ) {
-                (false, true) => accounts
-                    .with_quotas
-                    .insert(account.number, Arc::clone(account)),
-                (true, false) => accounts.with_quotas.remove(&account.number),
-                _ => None,
-            };
+            if !has_quotas {
+                accounts.with_quotas.remove(&account.number);
+            } else if !self.has_quotas {
+                accounts.with_quotas.insert(account.number, account.clone());
+            }
+            self.has_quotas = has_quotas;
         }
     }
 }

@@ -157,7 +157,7 @@ impl Central {
         self.lock().limits
     }
 
-    /// For a thread that has no cache to count in.
+    /// For what is rare, and for a thread that has no cache to count in.
     pub fn count(&self, event: Event) {
         self.lock().counters.count(event, 1);
     }

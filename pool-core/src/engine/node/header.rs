@@ -1,7 +1,7 @@
 //! The start of every block, and ownership of a block.
 
 use std::cell::UnsafeCell;
-use std::mem::{ManuallyDrop, MaybeUninit};
+use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
 #[cfg(feature = "track")]
@@ -29,9 +29,10 @@ pub union Word {
     pub state: ManuallyDrop<State>,
 }
 
+#[derive(Default)]
 pub struct State {
-    /// Initialised while the node is shared.
-    pub clones: MaybeUninit<AtomicU32>,
+    /// The number of owners, while the node is shared.
+    pub clones: AtomicU32,
     /// Whether the thread was already panicking when a guard got the node.
     pub acquired_in_panic: bool,
     pub growth: Growth,
@@ -60,14 +61,8 @@ pub enum Stage {
 
 impl Word {
     pub fn new() -> Self {
-        let state = State {
-            clones: MaybeUninit::uninit(),
-            acquired_in_panic: false,
-            growth: Growth::default(),
-        };
-        Self {
-            state: ManuallyDrop::new(state),
-        }
+        let state = ManuallyDrop::default();
+        Self { state }
     }
 }
 

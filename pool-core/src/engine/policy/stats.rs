@@ -76,26 +76,28 @@ impl Stats {
     }
 
     pub(in crate::engine) fn count(&mut self, event: Event, times: u64) {
-        match event {
-            Event::Missed => {
-                (self.created, self.misses) = (self.created + times, self.misses + times)
-            }
-            Event::Detached => self.detached += times,
-            Event::Rejected => self.rejected += times,
-            Event::Trimmed => self.trimmed += times,
-            Event::Discarded => {}
-        }
-        if matches!(event, Event::Discarded | Event::Rejected | Event::Trimmed) {
-            (self.released, self.destroyed) = (self.released + times, self.destroyed + times);
-        }
+        let counters: &mut [_] = match event {
+            Event::Pushed => &mut [&mut self.released],
+            Event::Missed => &mut [&mut self.created, &mut self.misses],
+            Event::Stillborn => &mut [&mut self.created, &mut self.destroyed],
+            Event::Detached => &mut [&mut self.detached],
+            Event::Discarded => &mut [&mut self.released, &mut self.destroyed],
+            Event::Rejected => &mut [&mut self.released, &mut self.destroyed, &mut self.rejected],
+            Event::Trimmed => &mut [&mut self.released, &mut self.destroyed, &mut self.trimmed],
+        };
+        counters.iter_mut().for_each(|counter| **counter += times);
     }
 }
 
 /// What a thread can count with no lock. The last three are releases that destroy their object.
 #[derive(Clone, Copy)]
 pub enum Event {
+    /// A release put its object into the cache.
+    Pushed,
     /// An acquire created an object.
     Missed,
+    /// An object was made, and destroyed before it was ever idle or in use.
+    Stillborn,
     Detached,
     /// By request, or by a panic.
     Discarded,
@@ -105,11 +107,10 @@ pub enum Event {
 }
 
 impl Event {
-    pub const ALL: [Self; 5] = [
-        Self::Missed,
-        Self::Detached,
-        Self::Discarded,
-        Self::Rejected,
-        Self::Trimmed,
-    ];
+    pub const ALL: [Self; 7] = {
+        use Event::*;
+        [
+            Pushed, Missed, Stillborn, Detached, Discarded, Rejected, Trimmed,
+        ]
+    };
 }

@@ -19,14 +19,10 @@ use crate::engine::node::header::{Node, PoolId};
 use crate::engine::policy::wait_queue::Ticket;
 
 impl<T: 'static> Handle<T> {
-    /// The warm path: a pop from the thread's `favourite` cache, if that is this pool's.
+    /// The warm path: a pop from the thread's `favourite` cache, if that is this pool's and there is no hook to run.
     #[inline(always)]
     fn pop(&self, favourite: Favourite) -> Option<Node> {
-        let node = favourite.pop(self.id())?;
-        match self.has_acquire_hooks {
-            true => self.check_out_cached(node),
-            false => Some(node),
-        }
+        (!self.has_acquire_hooks).then(|| favourite.pop(self.id()))?
     }
 
     #[inline(always)]
@@ -38,10 +34,8 @@ impl<T: 'static> Handle<T> {
     /// Waits at `max_live` for as long as it takes.
     #[inline(always)]
     pub fn acquire(&self) -> Lease<T> {
-        let favourite = Favourite::of::<T>(0);
-        let node = self
-            .pop(favourite)
-            .unwrap_or_else(|| self.obtain_blocking());
+        let warm = self.pop(Favourite::of::<T>(0));
+        let node = warm.unwrap_or_else(|| self.obtain_blocking());
         // SAFETY: a pool gives only its own nodes, whose values are of type `T`.
         unsafe { Lease::new(node) }
     }
@@ -90,8 +84,7 @@ impl<T: 'static> Handle<T> {
 
     pub fn attach(&self, value: T) -> Lease<T> {
         let node = self.allocate(value);
-        let central = &self.central;
-        central.count_attached(&node, central.group.is_none());
+        self.central.count_attached(&node);
         self.lease(node)
     }
 

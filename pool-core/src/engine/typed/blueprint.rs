@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use super::core::Core;
 use super::handle::Handle;
-use super::hooks::{Compiled, Factory, OptionalHooks, Reset, Unmeasured, compile};
+use super::hooks::{Compiled, Factory, OptionalHooks, Reset, compile};
 use crate::engine::cache::stock::Stock;
 use crate::engine::central::membership::Memberships;
 use crate::engine::central::population::Population;
@@ -36,13 +36,6 @@ impl<T: 'static> Blueprint<T> {
             group: None,
             memberships: Memberships::default(),
         }
-    }
-
-    pub fn unmeasured(
-        create: impl Fn() -> T + Send + Sync + 'static,
-        reset: impl Fn(&mut T) + Send + Sync + 'static,
-    ) -> Self {
-        Self::new(Box::new(create), Unmeasured(reset), false)
     }
 
     /// Says that the pool can make its objects again, and that dropping one only frees memory. A hook overrules that.

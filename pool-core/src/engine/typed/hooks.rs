@@ -27,7 +27,10 @@ pub trait Reset<T>: Send + Sync + 'static {
     /// Frees the room in a value, beyond what a new one of `initial_heap` bytes could have.
     fn trim(&self, _value: &mut T, _initial_heap: usize, _is_from_user: bool) {}
 
-    fn heap_bytes(&self, value: &mut T) -> usize;
+    #[inline(always)]
+    fn heap_bytes(&self, _value: &mut T) -> usize {
+        0
+    }
 
     #[inline(always)]
     fn favourite(&self) -> Favourite
@@ -39,18 +42,11 @@ pub trait Reset<T>: Send + Sync + 'static {
 }
 
 /// A reset that the user wrote, for a type that the pool cannot measure.
-pub struct Unmeasured<R>(pub R);
-
-impl<T, R: Fn(&mut T) + Send + Sync + 'static> Reset<T> for Unmeasured<R> {
+impl<T, F: Fn(&mut T) + Send + Sync + 'static> Reset<T> for F {
     #[inline(always)]
     fn reset(&self, value: &mut T) -> Result<usize, Event> {
-        self.0(value);
+        self(value);
         Ok(0)
-    }
-
-    #[inline(always)]
-    fn heap_bytes(&self, _: &mut T) -> usize {
-        0
     }
 }
 

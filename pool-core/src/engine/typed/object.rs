@@ -58,8 +58,7 @@ pub unsafe fn allocate<T>(core: &Core, make: impl FnOnce() -> T) -> Node {
     node
 }
 
-/// Takes an object that has been counted out of its pool for good. It keeps its `max_live` permit if the caller is to
-/// replace it. Never unwinds, unless `free` does.
+/// Takes an object that has been counted out of its pool for good, and frees its `max_live` permit. Never unwinds, unless `free` does.
 ///
 /// # Safety
 ///
@@ -67,7 +66,6 @@ pub unsafe fn allocate<T>(core: &Core, make: impl FnOnce() -> T) -> Node {
 #[inline(always)]
 pub unsafe fn retire<R>(
     node: Node,
-    frees_permit: bool,
     panics: &mut Panics,
     free: impl FnOnce(&Core, Node, &mut Panics) -> R,
 ) -> R {
@@ -79,7 +77,7 @@ pub unsafe fn retire<R>(
     let result = free(core, node, panics);
     core.central.group.as_deref().map(Population::remove_one);
     // The permit is freed last, so that the population never passes `max_live`.
-    let with_permit = (frees_permit && core.central.has_max_live).then(|| core.share());
+    let with_permit = core.central.has_max_live.then(|| core.share());
     if core.central.population.remove_one() {
         let last = core.keep_alive.lock().take();
         // This drops the pool's closures, which may panic.
@@ -94,8 +92,8 @@ pub unsafe fn retire<R>(
 
 /// Destroys an object that has been counted. Never unwinds.
 #[inline(always)]
-pub fn destroy(node: Node, frees_permit: bool, panics: &mut Panics) {
+pub fn destroy(node: Node, panics: &mut Panics) {
     let free = |core: &Core, node, panics: &mut Panics| core.code.destroy(node, panics);
     // SAFETY: `UserCode::destroy` frees the node.
-    unsafe { retire(node, frees_permit, panics, free) };
+    unsafe { retire(node, panics, free) };
 }

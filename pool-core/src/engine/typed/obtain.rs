@@ -52,11 +52,13 @@ impl Core {
     #[inline(always)]
     fn obtain(&self, otherwise: Otherwise<'_>, create: Option<Create<'_>>) -> Option<Node> {
         let may_create = !matches!(otherwise, Otherwise::StealOrFail);
-        let can_skip_lock =
-            self.central.has_nothing_to_offer() && self.favourite.is_empty(self.id());
-        let mut admitted = match may_create && can_skip_lock {
-            true => Admitted::Create,
-            false => self.admit(otherwise)?,
+        let mut admitted = match self
+            .has_acquire_hooks
+            .then(|| self.favourite.pop(self.id()))
+        {
+            Some(Some(node)) => Admitted::Idle(node),
+            _ if may_create && self.has_nothing_near() => Admitted::Create,
+            _ => self.admit(otherwise)?,
         };
         while let Admitted::Idle(node) = admitted {
             match self.check_out(node, true) {
@@ -74,20 +76,9 @@ impl Core {
         self.check_out(node, false).ok()
     }
 
-    /// For the warm path. `None` if `validate` has refused the object.
-    #[inline(never)]
-    pub(super) fn check_out_cached(&self, node: Node) -> Option<Node> {
-        let checked = self.check_out(node, true);
-        checked
-            .map_err(|invalid| self.destroy_invalid(invalid, true))
-            .ok()
-    }
-
-    #[cold]
-    fn destroy_invalid(&self, invalid: Node, frees_permit: bool) {
-        self.central.count_invalid();
-        self.central.remove_from_extras(&invalid);
-        Panics::finish(|panics| object::destroy(invalid, frees_permit, panics));
+    #[inline(always)]
+    fn has_nothing_near(&self) -> bool {
+        self.central.has_nothing_to_offer() && self.favourite.is_empty(self.id())
     }
 
     /// Runs the hooks of an acquire. Gives the node as an error if `validate` refuses it. A panic destroys the object.
@@ -107,11 +98,12 @@ impl Core {
         }
     }
 
-    /// Destroys an object that `validate` has refused. Its `max_live` permit is kept meanwhile, so the caller keeps its turn.
+    /// Destroys an object that `validate` has refused. The caller keeps its turn meanwhile.
     #[cold]
     fn replace_invalid(&self, invalid: Node, may_create: bool) -> Option<Admitted> {
+        self.central.count_invalid(&invalid);
         let permit = Reservation(self);
-        self.destroy_invalid(invalid, false);
+        Panics::finish(|panics| object::destroy(invalid, panics));
         let idle = self.central.take_replacement(!may_create);
         if idle.is_none() && may_create {
             std::mem::forget(permit);
@@ -124,14 +116,12 @@ impl Core {
     #[inline(never)]
     fn admit(&self, otherwise: Otherwise<'_>) -> Option<Admitted> {
         let own = Panics::finish(|panics| self.own_cache(panics));
-        if let Some(node) = own.as_ref().and_then(|own| own.pop(self.id())) {
+        if let Some(node) = own.and_then(|own| own.pop(self.id())) {
             return Some(Admitted::Idle(node));
         }
-        let can_skip_lock =
-            self.central.has_nothing_to_offer() && !own.is_some_and(|own| own.needs_visit());
         match otherwise {
             Otherwise::StealOrFail => self.central.take_idle().map(Admitted::Idle),
-            _ if can_skip_lock => Some(Admitted::Create),
+            _ if self.has_nothing_near() => Some(Admitted::Create),
             Otherwise::Block(timeout) => self.central.admit(None).or_else(|| self.block(timeout)),
             Otherwise::Poll(Wait { ticket, waiter }, waker) => {
                 let at_once = ticket.is_none().then(|| self.central.admit(None));

@@ -76,7 +76,7 @@ fn keep_or_destroy(node: Node, reset: Result<Usage, Event>, panics: &mut Panics)
             core.count_slowly(event, panics);
         }
         core.central.remove_from_extras(&node);
-        object::destroy(node, true, panics);
+        object::destroy(node, panics);
     }
 }
 

@@ -25,7 +25,7 @@ impl<T> SharedLease<T> {
     #[inline]
     pub fn new(lease: Lease<T>) -> Self {
         let mut node = lease.erase().into_node();
-        node.state().clones.write(AtomicU32::new(1));
+        node.state().clones = AtomicU32::new(1);
         let (header, value) = (node.as_ptr(), PhantomData);
         Self { header, value }
     }
@@ -38,11 +38,8 @@ impl<T> SharedLease<T> {
 
     #[inline]
     fn clones(&self) -> &AtomicU32 {
-        // SAFETY: `new` wrote this field. While a clone lives, so does the block, and no `Node` or list has it.
-        unsafe {
-            let word = &*self.header.as_ref().word.get();
-            word.state.clones.assume_init_ref()
-        }
+        // SAFETY: while a clone lives, so does the block, and no `Node` or list has it. So its word is a `state`.
+        unsafe { &(&*self.header.as_ref().word.get()).state.clones }
     }
 
     pub fn try_unique(self) -> Result<Lease<T>, Self> {
