@@ -55,11 +55,6 @@ fn concrete(input: &Input<'_>, bounds: &TokenStream) -> TokenStream {
             fn pool() -> &'static __pool::Pool<Self> {
                 __pool::__private::PoolSlot::get(#stand_in::own_slot(&__POOL_SLOT))
             }
-
-            #[inline]
-            fn acquire() -> __pool::Pooled<Self> {
-                __pool::__private::PoolSlot::acquire(#stand_in::own_slot(&__POOL_SLOT))
-            }
         }
 
         __pool::__private::at_startup!({

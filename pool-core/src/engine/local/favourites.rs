@@ -11,7 +11,6 @@ use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::{Node, PoolId};
 use crate::engine::policy::stats::Event;
 use crate::engine::policy::trim::Usage;
-use crate::engine::sys::rarely;
 use crate::engine::sys::sync::per_thread;
 use crate::engine::sys::type_map::type_hash;
 
@@ -69,11 +68,16 @@ impl Favourite {
 
     /// Gives the node back, unless the favourite is its pool's cache, has room, and finds the release routine.
     #[inline(always)]
-    pub fn push(self, node: Node, size: usize, usage: Usage) -> Result<(), Node> {
-        if let Some(cache) = self.get().filter(|it| it.is_routine(usage.held)) {
-            return cache.push(node, size + usage.held);
+    pub fn push(self, node: Node, size: usize, heap: usize) -> Result<(), Node> {
+        match self.get().filter(|it| it.is_routine(heap)) {
+            Some(cache) => cache.push(node, size + heap),
+            None => Err(node),
         }
-        rarely();
+    }
+
+    /// The same for an object that is not small.
+    #[inline(always)]
+    pub fn push_large(self, node: Node, size: usize, usage: Usage) -> Result<(), Node> {
         match self.get() {
             Some(cache) => cache.push_large(node, size, usage),
             None => Err(node),

@@ -1,10 +1,5 @@
 //! The warm path of an acquire, and the typed ways into its [slow path](super::obtain).
 
-use std::marker::PhantomData;
-use std::sync::atomic::{
-    AtomicUsize,
-    Ordering::{Acquire, Release},
-};
 use std::task::Waker;
 
 use super::create::Reservation;
@@ -15,7 +10,7 @@ use super::object;
 use super::obtain::{CANNOT_BLOCK, Otherwise};
 use crate::engine::central::admission::Wait;
 use crate::engine::local::table;
-use crate::engine::node::header::{Node, PoolId};
+use crate::engine::node::header::Node;
 use crate::engine::policy::wait_queue::Ticket;
 
 impl<T: 'static> Handle<T> {
@@ -98,37 +93,5 @@ impl<T: 'static> Handle<T> {
         assert!(node.pool_id() == self.id());
         // SAFETY: the node is of this pool, whose objects are of type `T`.
         unsafe { Lease::new(node) }
-    }
-}
-
-/// The warm path of a pool that is never dropped, with one load less than a `OnceLock` would take.
-pub struct StaticHandle<T> {
-    /// Zero, or the id of a pool of `T` that has no hooks at acquire.
-    pool: AtomicUsize,
-    objects: PhantomData<Handle<T>>,
-}
-
-impl<T> StaticHandle<T> {
-    pub const fn new() -> Self {
-        Self {
-            pool: AtomicUsize::new(0),
-            objects: PhantomData,
-        }
-    }
-}
-
-impl<T: 'static> StaticHandle<T> {
-    pub fn set(&self, handle: &'static Handle<T>) {
-        if !handle.has_acquire_hooks {
-            self.pool.store(handle.id().0, Release);
-        }
-    }
-
-    #[inline(always)]
-    pub fn acquire_warm(&self) -> Option<Lease<T>> {
-        // `Acquire` shows this thread the end of any earlier pool at the same address.
-        let node = Favourite::of::<T>(0).pop(PoolId(self.pool.load(Acquire)))?;
-        // SAFETY: the node is of the pool that was asked for. That is never dropped, and its objects are of type `T`.
-        Some(unsafe { Lease::new(node) })
     }
 }
