@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Group, Kind, sum};
-use crate::engine::central::budget::Budget;
+use crate::engine::central::budget::{Budget, Request};
 use crate::engine::policy::options::Options;
 use crate::engine::policy::stats::Stats;
 use crate::engine::sys::unwind::Panics;
@@ -117,7 +117,7 @@ impl<K: Kind> ErasedPool for Group<K> {
             }
             drop(roster);
             Panics::finish(|panics| {
-                self.budget.enforce(panics);
+                self.budget.make_room(Request::default(), panics);
                 K::tidy(self, panics);
             });
         }

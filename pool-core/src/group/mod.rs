@@ -66,7 +66,7 @@ impl<K: Kind> Group<K> {
             name,
             can_measure,
             budget: Arc::new(Budget::new(limits.idle_bound(), Evicts::AtRelease)),
-            population: Arc::new(Population::new()),
+            population: Arc::default(),
             roster: Mutex::new(Roster {
                 members: BTreeMap::new(),
                 enrolled: 0,

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use super::list::{pools, sum_over_pools};
-use crate::engine::central::budget::{Budget, Evicts};
+use crate::engine::central::budget::{Budget, Evicts, Request};
 use crate::engine::policy::amount::Amount;
 use crate::engine::sys::unwind::Panics;
 use crate::poolable::erased::ErasedPool;
@@ -49,7 +49,7 @@ pub fn set_max_idle_bytes(limit: Option<usize>) {
             pool.follow(budget);
             0
         });
-        if !budget.enforce(panics) {
+        if !budget.make_room(Request::default(), panics) {
             let mut pools = pools();
             pools.sort_by_cached_key(|pool| Reverse(pool.stats().idle_bytes));
             for pool in &pools {
@@ -92,7 +92,7 @@ fn adopt(pool: &dyn ErasedPool) {
     inherit_auto_trim(pool);
     if let Some(budget) = BUDGET.get() {
         pool.follow(budget);
-        if !Panics::finish(|panics| budget.enforce(panics)) {
+        if !Panics::finish(|panics| budget.make_room(Request::default(), panics)) {
             pool.shed(budget);
         }
     }

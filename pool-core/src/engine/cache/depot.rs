@@ -109,7 +109,7 @@ impl Depot {
             if sum.bytes + idle.bytes > most.bytes {
                 break;
             }
-            sum += Amount::new(1, idle.bytes);
+            sum = sum + Amount::new(1, idle.bytes);
         }
         sum
     }

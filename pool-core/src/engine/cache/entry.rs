@@ -77,15 +77,7 @@ impl CacheEntry {
     }
 
     /// Moves the depot's newest objects, which come to `held`, into the calling thread's empty cache, and opens its gates.
-    /// They let in objects of up to `largest` heap bytes.
-    pub fn lend(
-        &mut self,
-        own: &Cache,
-        depot: &mut Depot,
-        held: Amount,
-        quota: Amount,
-        largest: usize,
-    ) {
+    pub fn lend(&mut self, own: &Cache, depot: &mut Depot, held: Amount, quota: Amount) {
         assert!(ptr::eq(&*self.cache, own) && own.is_of(depot.pool) && !self.has_quota());
         assert!(held.fits_in(quota) && (1..=self.capacity()).contains(&quota.objects));
         let (slots, mut total) = (&self.slots[..=quota.objects], 0);
@@ -97,7 +89,7 @@ impl CacheEntry {
         (self.quota, self.demand) = (quota, self.demand + held.objects);
         // SAFETY: those slots now own nodes of the cache's pool. While the entry has a quota, only `empty_into` reads its
         // nodes and nothing changes the array. If the entry is dropped meanwhile, then by `new`'s contract no node exists.
-        unsafe { own.open(slots, held.objects, quota.bytes, largest) };
+        unsafe { own.open(slots, held.objects, quota.bytes) };
     }
 
     /// Empties the calling thread's cache into the depot, and ends its quota.

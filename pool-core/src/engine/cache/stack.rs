@@ -3,7 +3,7 @@
 //! The owner marks itself busy, fences, and reads a gate. A thief closes the gates, fences, and waits until the owner is
 //! not busy. So either the owner sees a closed gate, or the thief sees the mark. Only the owner opens the gates again.
 
-use std::cell::Cell as OwnerCell;
+use std::cell::{Cell as OwnerCell, RefCell};
 use std::ptr::{self, NonNull};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::{Arc, Weak};
@@ -74,7 +74,7 @@ pub struct Cache {
     pub(super) shared: Shared,
     /// The most heap that `max_object_bytes` allows.
     largest: OwnerCell<u32>,
-    pub trimmer: Trimmer,
+    pub trimmer: RefCell<Trimmer>,
 }
 
 impl Cache {
@@ -96,7 +96,7 @@ impl Cache {
             small: OwnerCell::new(0),
             next_decay_check: OwnerCell::new(0),
             shared,
-            trimmer: Trimmer::default(),
+            trimmer: RefCell::default(),
         }
     }
 
@@ -151,14 +151,16 @@ impl Cache {
     /// Pushes an object that is not small, if the trimmer plainly lets it keep its room.
     #[inline(always)]
     pub fn push_large(&self, mut node: Node, size: usize, usage: Usage) -> Result<(), Node> {
-        let growth = node.state().growth;
+        if !(self.is_routine(0) && self.allows(usage.held)) {
+            return Err(node);
+        }
+        let (growth, mut trimmer) = (node.state().growth, self.trimmer.borrow_mut());
         let held = usage.held.saturating_sub(self.small.get() as usize);
-        let is_routine = self.is_routine(0) && self.allows(usage.held);
-        if !(is_routine && self.trimmer.passes(growth, Usage { held, ..usage })) {
+        if !trimmer.passes(growth, Usage { held, ..usage }) {
             return Err(node);
         }
         self.push(node, size + usage.held)?;
-        self.trimmer.note_push(growth, usage.used);
+        trimmer.note_push(growth, usage.used);
         Ok(())
     }
 
@@ -197,6 +199,12 @@ impl Cache {
         self.small.set(bytes.min(largest) as u32);
     }
 
+    /// Sets the most heap that an object can have, and be pushed at all.
+    pub fn set_largest(&self, bytes: usize) {
+        self.largest.set(bytes.min(LARGEST_CACHE.bytes as _) as u32);
+        self.set_small(self.small.get() as usize);
+    }
+
     #[inline(always)]
     pub fn pushes(&self) -> u64 {
         self.shared.events[Event::Pushed as usize].load(Relaxed)
@@ -229,14 +237,14 @@ impl Cache {
         self.shared.position.load(Relaxed)
     }
 
-    /// Lets the owner pop and push within `slots`, starting from `slots[len]`. The byte limits are as in the fields.
+    /// Lets the owner pop and push within `slots`, starting from `slots[len]`. The objects may have `room` bytes.
     ///
     /// # Safety
     ///
     /// The caller holds the pool's lock. The slots `1..=len` own nodes of the cache's pool. The array stays allocated, and
     /// nobody else writes it or reads a `node` in it, until no node of the pool exists, or the gates are closed and the
     /// owner is known to be outside them.
-    pub(super) unsafe fn open(&self, slots: &[Slot], len: usize, room: u64, largest: usize) {
+    pub(super) unsafe fn open(&self, slots: &[Slot], len: usize, room: u64) {
         assert!(len < slots.len());
         let slot = |at: usize| slots.as_ptr().wrapping_add(at).cast_mut();
         let shared = &self.shared;
@@ -245,9 +253,6 @@ impl Cache {
             shared.label.fetch_or(FENCED, Relaxed);
         }
         self.byte_quota.set(room.min(LARGEST_CACHE.bytes) as u32);
-        self.largest
-            .set(largest.min(LARGEST_CACHE.bytes as usize) as u32);
-        self.set_small(self.small.get() as usize);
         shared.top.store(slot(len), Relaxed);
         shared.floor.store(slot(0).addr(), Relaxed);
         shared.ceiling.store(slot(slots.len() - 1).addr(), Relaxed);

@@ -23,6 +23,8 @@ pub struct Stock {
     active: usize,
     /// The pool's objects, idle and in use, as of when its lock was taken.
     pub live: usize,
+    /// No entry's array is for more objects, unless its owner has been asked to visit.
+    most_capacity: usize,
     /// The sum of the caches' quotas.
     quotas: Amount,
     /// How often a cache's gates have been opened.
@@ -54,6 +56,7 @@ impl Stock {
             entries: Vec::new(),
             active: 0,
             live: 0,
+            most_capacity: 0,
             quotas: Amount::ZERO,
             openings: 0,
         }
@@ -72,9 +75,8 @@ impl Stock {
     }
 
     fn with_quotas(&self) -> impl Iterator<Item = &CacheEntry> {
-        self.entries[..self.active]
-            .iter()
-            .filter(|it| it.has_quota())
+        let active = self.entries[..self.active].iter();
+        active.filter(|it| it.has_quota())
     }
 
     /// How much of the idle bound is used or promised.
@@ -164,8 +166,8 @@ impl Stock {
     }
 
     /// Fills the calling thread's cache, which has been recalled, with the depot's newest objects. It gets an array for
-    /// about `capacity` objects, even with no quota. No object with more heap than `largest` can then be pushed.
-    pub fn lend(&mut self, own: &Cache, loan: Loan, capacity: usize, largest: usize) {
+    /// about `capacity` objects, even with no quota.
+    pub fn lend(&mut self, own: &Cache, loan: Loan, capacity: usize) {
         if own.position() >= self.active {
             self.swap(own.position(), self.active);
             self.active += 1;
@@ -175,10 +177,11 @@ impl Stock {
             entry.resize(capacity);
         }
         entry.demand = loan.in_use;
+        self.most_capacity = self.most_capacity.max(entry.capacity());
         if loan.quota.objects > 0 {
             self.openings += 1;
-            entry.lend(own, &mut self.depot, loan.held, loan.quota, largest);
-            self.quotas += loan.quota;
+            entry.lend(own, &mut self.depot, loan.held, loan.quota);
+            self.quotas = self.quotas + loan.quota;
         }
     }
 
@@ -226,6 +229,10 @@ impl Stock {
     /// Frees the arrays that are for far more than `capacity` objects. An owner that may be using its own does that at
     /// its next visit.
     pub fn shrink_caches(&mut self, capacity: usize) {
+        if self.most_capacity <= 2 * capacity {
+            return;
+        }
+        self.most_capacity = 2 * capacity;
         let is_large = |entry: &&mut CacheEntry| entry.capacity() > 2 * capacity;
         for entry in self.entries.iter_mut().filter(is_large) {
             match entry.has_quota() {

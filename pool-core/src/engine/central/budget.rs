@@ -26,16 +26,18 @@ pub trait Member: Send + Sync {
 
     fn return_quotas(&self, closed: &ClosedGates, panics: &mut Panics);
 
-    /// Destroys idle objects until the budget has `room`, and returns how many.
-    fn shed(&self, budget: &Budget, room: Charge, victims: Victims, panics: &mut Panics) -> usize;
+    /// Destroys idle objects until the budget has room for the request, and returns how many.
+    fn shed(&self, budget: &Budget, request: Request, panics: &mut Panics) -> usize;
 }
 
-/// Which idle objects may be destroyed to make room.
-#[derive(Clone, Copy)]
-pub enum Victims {
-    Any,
-    /// Those that stayed idle from one tick to the next, as far as `min_idle` and `max_expired_per_tick` allow.
-    Unused,
+/// Room that is wanted in a budget. By default it is only that the pools be within the bound.
+#[derive(Clone, Copy, Default)]
+pub struct Request {
+    pub(super) room: Charge,
+    /// The number of the account that it is for, whose own objects stay.
+    pub(super) asker: Option<u64>,
+    /// Only objects that stayed idle from one tick to the next may go, as far as `min_idle` and `max_expired_per_tick` allow.
+    pub(super) spares_used: bool,
 }
 
 /// When a budget destroys objects to make room for others.
@@ -53,20 +55,8 @@ pub struct Charge {
     pub bookkeeping: u64,
 }
 
-/// A budget that has no room for one more object of a pool.
-pub struct Shortage {
-    pub(super) budget: Arc<Budget>,
-    pub(super) needed: Charge,
-    /// The number of that pool's account.
-    pub(super) asker: u64,
-}
-
-impl Shortage {
-    /// Tries to make room, and returns whether there is some now. Never unwinds.
-    pub fn make_room(self, panics: &mut Panics) -> bool {
-        self.budget.make_room(self.needed, Some(self.asker), panics)
-    }
-}
+/// A budget that has no room for one more object of a pool, and what to ask of it.
+pub type Shortage = (Arc<Budget>, Request);
 
 /// One pool in one budget.
 pub(super) struct Account {
@@ -120,11 +110,10 @@ impl Accounts {
         let (total, old) = (&mut self.charged, std::mem::replace(charged, new));
         total.idle = total.idle - old.idle + new.idle;
         total.bookkeeping = total.bookkeeping - old.bookkeeping + new.bookkeeping;
+        let rank = (account.queued_at.load(Relaxed), account.number);
         match (old.idle.objects, new.idle.objects) {
             (0, 1..) => self.enqueue(Arc::clone(account)),
-            (1.., 0) => {
-                _ = (self.by_last_use).remove(&(account.queued_at.load(Relaxed), account.number))
-            }
+            (1.., 0) => _ = self.by_last_use.remove(&rank),
             _ => {}
         }
     }
@@ -182,18 +171,15 @@ impl Budget {
         accounts.total_with(more).saturating_sub(accounts.bound)
     }
 
-    /// Tries to bring the pools within the bound, and returns whether they are. Never unwinds.
-    pub fn enforce(&self, panics: &mut Panics) -> bool {
-        self.make_room(Charge::default(), None, panics)
-    }
-
-    fn make_room(&self, needed: Charge, asker: Option<u64>, panics: &mut Panics) -> bool {
+    /// Tries to make room, and returns whether there is some now. Never unwinds.
+    pub fn make_room(&self, request: Request, panics: &mut Panics) -> bool {
+        let needed = request.room;
         if !needed.idle.fits_in(self.bound()) {
             return false;
         }
         self.recall_quotas(needed, panics);
         if self.evicts == Evicts::AtRelease {
-            self.evict(needed, Victims::Any, asker, panics);
+            self.evict(request, panics);
         }
         let mut accounts = self.accounts.lock();
         let has_room = accounts.has_room(needed);
@@ -213,11 +199,9 @@ impl Budget {
         if bytes == 0 {
             return 0;
         }
-        let room = Charge {
-            idle: Amount::new(0, bytes),
-            bookkeeping: 0,
-        };
-        let destroyed = self.evict(room, Victims::Unused, None, panics);
+        let mut request = Request::default();
+        (request.room.idle.bytes, request.spares_used) = (bytes, true);
+        let (room, destroyed) = (request.room, self.evict(request, panics));
         let mut accounts = self.accounts.lock();
         accounts.unmet = if accounts.has_room(room) { 0 } else { bytes };
         destroyed
@@ -243,20 +227,14 @@ impl Budget {
         }
     }
 
-    fn evict(
-        &self,
-        room: Charge,
-        victims: Victims,
-        asker: Option<u64>,
-        panics: &mut Panics,
-    ) -> usize {
+    fn evict(&self, request: Request, panics: &mut Panics) -> usize {
         let (mut cursor, mut destroyed) = (Bound::Unbounded, 0);
         // A pool that others keep using comes round again, so the visits are counted.
         let most_visits = self.accounts.lock().by_last_use.len();
-        let next = || self.accounts.lock().next_victim(room, &mut cursor);
+        let next = || self.accounts.lock().next_victim(request.room, &mut cursor);
         for victim in std::iter::from_fn(next).take(most_visits) {
-            if Some(victim.number) != asker {
-                destroyed += victim.member.shed(self, room, victims, panics);
+            if Some(victim.number) != request.asker {
+                destroyed += victim.member.shed(self, request, panics);
             }
         }
         destroyed

@@ -1,6 +1,6 @@
 //! Taking objects out of the pool, for the caller to destroy.
 
-use super::budget::{Budget, Charge, Victims};
+use super::budget::{Budget, Request};
 use super::state::{Central, State};
 use crate::engine::cache::depot::Mark;
 use crate::engine::node::header::Node;
@@ -52,22 +52,18 @@ impl Central {
         state.evict_excess()
     }
 
-    /// Evicts, the oldest first, until `budget` has `room`, as far as `victims` allows.
-    pub fn shed(&self, budget: &Budget, room: Charge, victims: Victims) -> Evicted {
+    /// Evicts, the oldest first, until `budget` has room for the request.
+    pub fn shed(&self, budget: &Budget, request: Request) -> Evicted {
         let mut state = self.lock();
-        let (before, excess) = (state.stock.committed(), budget.excess_with(room));
-        let most = match victims {
-            _ if excess == Amount::ZERO => 0,
-            Victims::Unused => {
-                let unused = state.stock.depot.count(Mark::Unused);
-                unused
-                    .min(state.expirable())
-                    .min(state.limits.most_in_one_tick())
-            }
-            Victims::Any => {
-                state.steal();
-                usize::MAX
-            }
+        let (before, excess) = (state.stock.committed(), budget.excess_with(request.room));
+        let most = if excess == Amount::ZERO {
+            0
+        } else if request.spares_used {
+            let unused = state.stock.depot.count(Mark::Unused).min(state.expirable());
+            unused.min(state.limits.most_in_one_tick())
+        } else {
+            state.steal();
+            usize::MAX
         };
         let allowed = before.saturating_sub(excess);
         state.evict_while(|state, evicted| {
@@ -79,8 +75,7 @@ impl Central {
 
     /// Counts as evicted an object that was taken for an acquire, and that `validate` has refused. Takes a permit for
     /// its replacement, even beyond `max_live`, as its own is about to be freed.
-    pub fn count_invalid(&self, node: &Node) {
-        self.remove_from_extras(node);
+    pub fn count_invalid(&self) {
         let mut state = self.lock();
         (state.semaphore.iter_mut()).for_each(|it| it.permits_taken += 1);
         state.counters.destroyed += 1;
@@ -89,12 +84,9 @@ impl Central {
         state.acquired = state.acquired.saturating_sub(1);
     }
 
-    /// For an object that leaves the pool without being idle, before its address can be used again.
-    #[inline]
+    /// For an object that leaves a pool with a `max_live`, before its address can be used again.
     pub fn remove_from_extras(&self, node: &Node) {
-        if self.has_max_live {
-            (self.lock().semaphore.as_mut()).map(|it| it.extras.remove(&node.id()));
-        }
+        (self.lock().semaphore.as_mut()).map(|it| it.extras.remove(&node.id()));
     }
 }
 

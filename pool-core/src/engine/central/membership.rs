@@ -5,7 +5,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::budget::{Account, Budget, Charge, Member, Shortage};
+use super::budget::{Account, Budget, Charge, Member, Request, Shortage};
 use crate::engine::cache::stock::Stock;
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::recency::LastUse;
@@ -57,9 +57,8 @@ impl Memberships {
     }
 
     pub fn is_paused(&self) -> bool {
-        self.all
-            .iter()
-            .any(|it| it.budget.paused_for.load(Relaxed) > 0)
+        let is_paused = |it: &Membership| it.budget.paused_for.load(Relaxed) > 0;
+        self.all.iter().any(is_paused)
     }
 
     pub fn note_use(&self) {
@@ -85,22 +84,17 @@ impl Memberships {
     /// Secures room for one more object of `bytes`, or fails with the first budget that has none.
     pub fn draw_for_one_more(&mut self, stock: &Stock, bytes: u64) -> Result<(), Shortage> {
         let object = Amount::new(1, bytes);
-        let [now, then] = [Amount::ZERO, object]
-            .map(|more| self.charge(stock.committed() + more, stock.caches()));
-        let needed = Charge {
-            idle: object,
-            bookkeeping: then.bookkeeping - now.bookkeeping,
-        };
+        let now = self.charge(stock.committed(), stock.caches());
+        let then = self.charge(stock.committed() + object, stock.caches());
+        let mut request = Request::default();
+        (request.room.idle, request.room.bookkeeping) =
+            (object, then.bookkeeping - now.bookkeeping);
         for it in &mut self.all {
             let mut accounts = it.budget.accounts.lock();
             accounts.recharge(&it.account, &mut it.charged, now);
-            if !accounts.has_room(needed) {
-                let (budget, asker) = (Arc::clone(&it.budget), it.account.number);
-                return Err(Shortage {
-                    budget,
-                    needed,
-                    asker,
-                });
+            if !accounts.has_room(request.room) {
+                request.asker = Some(it.account.number);
+                return Err((Arc::clone(&it.budget), request));
             }
             accounts.recharge(&it.account, &mut it.charged, then);
         }

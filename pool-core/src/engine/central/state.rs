@@ -19,21 +19,22 @@ use crate::engine::policy::stats::{Event, Stats};
 use crate::engine::sys::sync::{AtomicBool, AtomicU64, Mutex, MutexGuard};
 use crate::engine::sys::unwind::Panics;
 
+/// The lock comes last, to keep it off the cache line of what lies before this in a pool.
+#[repr(C)]
 pub struct Central {
-    state: Mutex<State>,
-    pub population: Population,
     pub has_max_live: bool,
     /// `size_of::<T>()`.
     pub object_size: usize,
     /// Counts the objects of the group that this pool is in: the pools of one `KeyedPool` or `BufferPool`.
     pub group: Option<Arc<Population>>,
-
+    pub population: Population,
     // Each unlock updates these, so that creating, trimming or refusing an object needs no lock.
     pub(super) is_depot_empty: AtomicBool,
     /// An object of this many bytes or more cannot be kept, whatever the caches hold.
     pub(super) too_many_bytes: AtomicU64,
     /// A [`Trimming`]. A late value is harmless, so loom need not model it.
     trimming: AtomicU8,
+    state: Mutex<State>,
 }
 
 pub(super) struct State {
@@ -89,9 +90,8 @@ impl Drop for Locked<'_> {
         let too_many = room.map_or(0, |room| room.bytes.min(largest) + 1);
         central.too_many_bytes.store(too_many, Relaxed);
         central.is_depot_empty.store(in_depot.objects == 0, Relaxed);
-        central
-            .trimming
-            .store(state.limits.trimming() as u8, Relaxed);
+        let trimming = state.limits.trimming();
+        central.trimming.store(trimming as u8, Relaxed);
     }
 }
 
@@ -119,7 +119,7 @@ impl Central {
         };
         Self {
             state: Mutex::new(state),
-            population: Population::new(),
+            population: Population::default(),
             has_max_live: limits.max_live.is_some(),
             object_size,
             group,
@@ -227,7 +227,7 @@ impl State {
     }
 
     /// Gives the calling thread's cache, which has been recalled, as much of what is `wanted` as the limits allow.
-    pub fn lend(&mut self, own: &Cache, wanted: Loan) {
+    pub fn lend(&mut self, own: &Cache, mut wanted: Loan) {
         if self.paused_for > 0 || self.watches_releases() || self.memberships.is_paused() {
             return;
         }
@@ -235,23 +235,13 @@ impl State {
         let most = Amount::new(capacity, LARGEST_CACHE.bytes);
         let held = self.stock.depot.newest_within(wanted.held.min(most));
         // Objects that move from the depot to a cache commit nothing more. Only the room above them does.
-        let (committed, room) = (
-            self.stock.committed(),
-            wanted.quota.min(most).saturating_sub(held),
-        );
+        let room = wanted.quota.min(most).saturating_sub(held);
+        let committed = self.stock.committed();
         let allowed = self.idle_bound().min(committed + room);
-        let quota = held
-            + self
-                .memberships
-                .draw_spare(allowed)
-                .saturating_sub(committed);
-        let loan = Loan {
-            held,
-            quota,
-            ..wanted
-        };
-        self.stock
-            .lend(own, loan, capacity, self.limits.most_heap());
+        let allowed = self.memberships.draw_spare(allowed);
+        (wanted.held, wanted.quota) = (held, held + allowed.saturating_sub(committed));
+        own.set_largest(self.limits.most_heap());
+        self.stock.lend(own, wanted, capacity);
     }
 
     /// Moves all idle objects to the depot. Returns whether that needed a barrier.

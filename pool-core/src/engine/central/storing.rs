@@ -85,10 +85,9 @@ impl State {
 
     /// Adds an object to the depot, whose array grows to take all objects of this `size` that could be idle.
     fn put(&mut self, node: Node, bytes: u64, size: usize) {
-        let bound = self
-            .idle_bound()
-            .min(Amount::new(self.stock.live, u64::MAX));
-        let most_idle = (bound.bytes / size.max(1) as u64).min(bound.objects as u64);
+        let bound = self.idle_bound();
+        let most_idle = self.stock.live.min(bound.objects) as u64;
+        let most_idle = most_idle.min(bound.bytes / size.max(1) as u64);
         self.stock.depot.reserve(most_idle as usize);
         self.stock.depot.push(node, bytes);
     }

@@ -3,13 +3,11 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use foldhash::fast::FixedState;
 
-use super::favourites::{Favourite, LocalCache};
-use crate::engine::cache::stack::Cache;
+use super::favourites::LocalCache;
 use crate::engine::node::header::PoolId;
 use crate::engine::sys::is_process_exiting;
 use crate::engine::sys::sync::per_thread;
@@ -42,14 +40,10 @@ pub fn find(pool: PoolId) -> Option<Rc<LocalCache>> {
 
 /// Gives this thread the cache that `create` makes. `None` if the thread is exiting, and has already lost its table.
 #[cold]
-pub fn insert(
-    pool: PoolId,
-    favourite: Favourite,
-    create: impl FnOnce() -> Arc<Cache>,
-) -> Option<Rc<LocalCache>> {
+pub fn insert(pool: PoolId, create: impl FnOnce() -> LocalCache) -> Option<Rc<LocalCache>> {
     note_change_and_sweep();
     let insert = |table: &RefCell<Table>| {
-        let cache = Rc::new(LocalCache::new(create(), favourite));
+        let cache = Rc::new(create());
         table.borrow_mut().caches.insert(pool, Rc::clone(&cache));
         cache
     };

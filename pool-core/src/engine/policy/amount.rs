@@ -1,6 +1,6 @@
 //! The two measures of what a pool holds.
 
-use std::ops::{Add, AddAssign, Sub};
+use std::ops::{Add, Sub};
 
 /// No object counts as more than a tebibyte, whatever its `measure` says, so that sums stay exact.
 const LARGEST_OBJECT: u64 = 1 << 40;
@@ -67,12 +67,6 @@ impl Sub for Amount {
 
     fn sub(self, other: Self) -> Self {
         Self::new(self.objects - other.objects, self.bytes - other.bytes)
-    }
-}
-
-impl AddAssign for Amount {
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
     }
 }
 

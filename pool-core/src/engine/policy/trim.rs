@@ -8,8 +8,6 @@
 //! Scratch space that is emptied before its release has no lengths to show. Its need is seen only in a use that begins
 //! with no room, as growth. So such an object is trimmed now and then as a *probe*, and its other uses do not count.
 
-use std::cell::Cell;
-
 use crate::engine::node::header::{Growth, Stage};
 
 /// More would hold more memory. Less would trim batches whose sizes vary only by chance.
@@ -53,20 +51,20 @@ fn trimmable(held: usize, growth: Growth) -> usize {
 /// One thread's view of one pool's uses.
 #[derive(Default)]
 pub struct Trimmer {
-    mean: Cell<f32>,
+    mean: f32,
     /// How many uses the mean is over.
-    uses_in_mean: Cell<u16>,
+    uses_in_mean: u16,
     /// The share of those uses that were large.
-    large_share: Cell<f32>,
-    largest_need: Cell<usize>,
+    large_share: f32,
+    largest_need: usize,
     /// What the last judgement allowed.
-    allowance: Cell<usize>,
+    allowance: usize,
     /// The needs that have been seen since the mean was updated. A small object counts as needing nothing.
-    new_needs: Cell<usize>,
+    new_needs: usize,
     /// The thread's count of pushes minus this is the number of uses that have yet to go into the mean. It may wrap.
-    pushes_seen: Cell<u64>,
-    until_probe: Cell<u16>,
-    probe_interval: Cell<u16>,
+    pushes_seen: u64,
+    until_probe: u16,
+    probe_interval: u16,
 }
 
 impl Trimmer {
@@ -75,7 +73,7 @@ impl Trimmer {
     pub fn passes(&self, growth: Growth, usage: Usage) -> bool {
         let (used, excess) = (usage.used, trimmable(usage.held, growth));
         match growth.stage {
-            Stage::Emptied => excess <= self.allowance.get() && self.until_probe.get() > 0,
+            Stage::Emptied => excess <= self.allowance && self.until_probe > 0,
             Stage::Filled => excess / FACTOR <= used,
             Stage::Small | Stage::Shrunk => excess == 0,
         }
@@ -83,29 +81,27 @@ impl Trimmer {
 
     /// Notes the use of an object that has passed, and has been pushed.
     #[inline(always)]
-    pub fn note_push(&self, growth: Growth, used: usize) {
+    pub fn note_push(&mut self, growth: Growth, used: usize) {
         if growth.stage == Stage::Emptied {
-            self.until_probe.set(self.until_probe.get() - 1);
+            self.until_probe -= 1;
             self.correct_uses(-1);
         } else {
-            self.new_needs
-                .set(self.new_needs.get().saturating_add(used));
-            self.largest_need.set(self.largest_need.get().max(used));
+            self.new_needs = self.new_needs.saturating_add(used);
+            self.largest_need = self.largest_need.max(used);
         }
     }
 
     /// Each push counts as a use. This adds a use that was no push, or takes away a push that does not count.
     #[inline(always)]
-    pub fn correct_uses(&self, by: i64) {
-        self.pushes_seen
-            .set(self.pushes_seen.get().wrapping_add_signed(-by));
+    pub fn correct_uses(&mut self, by: i64) {
+        self.pushes_seen = self.pushes_seen.wrapping_add_signed(-by);
     }
 
     /// The full judgement, on the slow path, of whether an object keeps its room. Here `usage` leaves out the small limit.
     /// The thread has made `pushes`, and the pool has `live` objects. If the pool `replaces` objects, its first use is not
     /// taken for a typical one.
     pub fn keeps(
-        &self,
+        &mut self,
         growth: &mut Growth,
         usage: Usage,
         pushes: u64,
@@ -119,76 +115,66 @@ impl Trimmer {
         let is_doubted = growth.stage == Stage::Small
             && !(is_explained || replaces)
             && excess.saturating_mul(live.saturating_sub(1)) > ALL_SMALL;
+        let grown_by = has_just_grown.then(|| excess.saturating_add(excess.min(SMALL)));
         let need;
-        (growth.stage, need) = match growth.stage {
-            Stage::Small | Stage::Shrunk if !is_explained => (
-                Stage::Emptied,
-                Some(excess.saturating_add(excess.min(SMALL))),
-            ),
-            Stage::Emptied if !is_explained => (Stage::Emptied, None),
-            _ => (Stage::Filled, Some(used)),
+        (growth.stage, need) = match is_explained || growth.stage == Stage::Filled {
+            true => (Stage::Filled, Some(used)),
+            false => (Stage::Emptied, grown_by),
         };
         if replaces {
-            self.uses_in_mean.set(USES_IN_MEAN);
+            self.uses_in_mean = USES_IN_MEAN;
         }
-        let others = pushes.wrapping_sub(self.pushes_seen.replace(pushes));
-        self.add_to_mean(self.new_needs.take(), others.min(1024) as u16);
+        let others = pushes.wrapping_sub(self.pushes_seen);
+        self.add_to_mean(self.new_needs, others.min(1024) as u16);
+        (self.pushes_seen, self.new_needs) = (pushes, 0);
         need.inspect(|&need| self.add_to_mean(need, 1));
 
-        self.update_allowance(live, growth.stage == Stage::Filled && !has_just_grown);
-        let is_usual = excess <= self.allowance.get() && !is_doubted;
+        self.allowance = self.allowance(live, growth.stage == Stage::Filled && !has_just_grown);
+        let is_usual = excess <= self.allowance && !is_doubted;
         // An outlier goes at once, as the next use could be long in coming.
         is_explained && !has_just_grown
             || is_usual && (need.is_some() || !self.is_probe_due(excess))
     }
 
-    /// Works out how much an object may keep. One that `grew_slowly` has gathered its room over several filled uses.
-    fn update_allowance(&self, live: usize, grew_slowly: bool) {
+    /// How much an object may keep. One that `grew_slowly` has gathered its room over several filled uses.
+    fn allowance(&self, live: usize, grew_slowly: bool) -> usize {
+        if self.large_share < LEAST_SHARE {
+            // Room that is seldom used is worse than none: a buffer that grows copies all of it, though it is empty.
+            return 0;
+        }
         // Needs that vary count for more than their mean, as the same program's peak with no pool would. That matters
         // most with few objects, whose needs do not average out.
-        let (mean, live) = (self.mean.get() as usize, live.max(1));
-        let above = self.largest_need.get().saturating_sub(mean);
+        let (mean, live) = (self.mean as usize, live.max(1));
+        let above = self.largest_need.saturating_sub(mean);
         let mut spread = above.min(mean) / live.isqrt();
         if grew_slowly {
             // Such an object would also be slow to get its room back.
-            spread = spread
-                .max(above / live)
-                .min(mean.saturating_mul(MOST_SPREAD));
+            spread = (above / live).clamp(spread, mean.saturating_mul(MOST_SPREAD));
         }
-        // Room that is seldom used is worse than none: a buffer that grows copies all of it, though it is empty.
-        let factor = if self.large_share.get() < LEAST_SHARE {
-            0
-        } else {
-            FACTOR
-        };
-        self.allowance
-            .set(factor.saturating_mul(mean.saturating_add(spread)));
+        FACTOR.saturating_mul(mean.saturating_add(spread))
     }
 
-    fn add_to_mean(&self, needs: usize, uses: u16) {
+    fn add_to_mean(&mut self, needs: usize, uses: u16) {
         if uses > 0 {
-            let (before, each) = (self.uses_in_mean.get(), needs / usize::from(uses));
+            let (before, each) = (self.uses_in_mean, needs / usize::from(uses));
             let kept = (1.0 - 1.0 / f32::from((before + 1).min(USES_IN_MEAN))).powi(uses.into());
-            let blend = |old: &Cell<f32>, new: f32| kept * old.get() + (1.0 - kept) * new;
-            self.mean.set(blend(&self.mean, each as f32).floor());
+            let blend = |old: f32, new: f32| kept * old + (1.0 - kept) * new;
+            self.mean = blend(self.mean, each as f32).floor();
             // The lower bound keeps it from the subnormal numbers, which are slow.
-            self.large_share
-                .set(blend(&self.large_share, f32::from(each > LARGE_USE)).max(0.001));
-            self.uses_in_mean.set((before + uses).min(USES_IN_MEAN));
-            self.largest_need.set(self.largest_need.get().max(each));
+            self.large_share = blend(self.large_share, f32::from(each > LARGE_USE)).max(0.001);
+            self.uses_in_mean = (before + uses).min(USES_IN_MEAN);
+            self.largest_need = self.largest_need.max(each);
         }
     }
 
     /// The first probes come soon, in case the growth was an outlier.
-    fn is_probe_due(&self, bytes: usize) -> bool {
-        let Some(left) = self.until_probe.get().checked_sub(1) else {
+    fn is_probe_due(&mut self, bytes: usize) -> bool {
+        let left = self.until_probe.checked_sub(1);
+        if left.is_none() {
             let most = USES_PER_PROBE * ((1 << 20) / bytes.max(1)).clamp(1, 16);
-            self.probe_interval
-                .set((4 * self.probe_interval.get()).clamp(4, most as u16));
-            self.until_probe.set(self.probe_interval.get());
-            return true;
-        };
-        self.until_probe.set(left);
-        false
+            self.probe_interval = (4 * self.probe_interval).clamp(4, most as u16);
+        }
+        self.until_probe = left.unwrap_or(self.probe_interval);
+        left.is_none()
     }
 }

@@ -41,8 +41,6 @@ fn api_level() -> Option<u32> {
     let (name, mut level) = (c"ro.build.version.sdk", [0; libc::PROP_VALUE_MAX as usize]);
     // SAFETY: the name ends in a zero, and the buffer has the size that the function asks for.
     let len = unsafe { libc::__system_property_get(name.as_ptr(), level.as_mut_ptr().cast()) };
-    str::from_utf8(level.get(..len as usize)?)
-        .ok()?
-        .parse()
-        .ok()
+    let text = str::from_utf8(level.get(..len as usize)?);
+    text.ok()?.parse().ok()
 }

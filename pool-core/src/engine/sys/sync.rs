@@ -9,7 +9,7 @@ use std as base;
 
 pub use base::cell::Cell;
 pub use base::sync::MutexGuard;
-pub use base::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, fence};
+pub use base::sync::atomic::*;
 pub use base::thread::{Thread, current, park};
 
 /// False on bare WebAssembly, which has no clock to time a wait by, and no other thread to end one.

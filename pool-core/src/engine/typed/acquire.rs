@@ -2,12 +2,11 @@
 
 use std::task::Waker;
 
-use super::create::Reservation;
 use super::handle::Handle;
 use super::hooks::Favourite;
 use super::lease::Lease;
 use super::object;
-use super::obtain::{CANNOT_BLOCK, Otherwise};
+use super::obtain::{CANNOT_BLOCK, Found, Otherwise};
 use crate::engine::central::admission::Wait;
 use crate::engine::local::table;
 use crate::engine::node::header::Node;
@@ -22,23 +21,21 @@ impl<T: 'static> Handle<T> {
 
     #[inline(always)]
     pub fn acquire_warm(&self, favourite: Favourite) -> Option<Lease<T>> {
-        // SAFETY: the node is of the pool that was asked for, whose values are of type `T`.
-        self.pop(favourite).map(|node| unsafe { Lease::new(node) })
+        Some(self.lease(self.pop(favourite)?))
     }
 
     /// Waits at `max_live` for as long as it takes.
     #[inline(always)]
     pub fn acquire(&self) -> Lease<T> {
-        let warm = self.pop(Favourite::of::<T>(0));
-        let node = warm.unwrap_or_else(|| self.obtain_blocking());
-        // SAFETY: a pool gives only its own nodes, whose values are of type `T`.
-        unsafe { Lease::new(node) }
+        self.acquire_or(Otherwise::Block(None)).expect(CANNOT_BLOCK)
     }
 
     #[inline(always)]
     pub fn acquire_or(&self, otherwise: Otherwise<'_>) -> Option<Lease<T>> {
         let warm = self.pop(Favourite::of::<T>(0));
-        Some(self.lease(warm.or_else(|| self.obtain_or(otherwise, None))?))
+        let node = warm.or_else(|| self.obtain(otherwise))?;
+        // SAFETY: a pool gives only its own nodes, whose values are of type `T`.
+        Some(unsafe { Lease::new(node) })
     }
 
     /// At `max_live` it leaves a ticket, for the task to poll with again or to give back.
@@ -52,19 +49,17 @@ impl<T: 'static> Handle<T> {
     /// Like `acquire`, with `create` in place of the factory.
     #[inline]
     pub fn acquire_or_try<E>(&self, create: impl FnOnce() -> Result<T, E>) -> Result<Lease<T>, E> {
-        if let Some(node) = self.pop(Favourite::of::<T>(0)) {
-            return Ok(self.lease(node).after_dropping(create));
+        if let Some(lease) = self.acquire_warm(Favourite::of::<T>(0)) {
+            return Ok(lease.after_dropping(create));
         }
-        let (mut create, mut error) = (Some(create), None);
-        let mut fill = |reservation: Reservation<'_>| {
-            let value = create.take()?().map_err(|it| error = Some(it)).ok()?;
-            // A group's pools have no other factory.
-            let is_typical = self.central.group.is_some();
-            Some(reservation.fill(self.allocate(value), true, is_typical).0)
-        };
-        match self.obtain_or(Otherwise::Block(None), Some(&mut fill)) {
-            Some(node) => Ok(self.lease(node).after_dropping(create)),
-            None => Err(error.expect(CANNOT_BLOCK)),
+        match self.find(Otherwise::Block(None)).expect(CANNOT_BLOCK) {
+            Found::Idle(node) => Ok(self.lease(node).after_dropping(create)),
+            Found::Room(room) => {
+                // A group's pools have no other factory.
+                let is_typical = self.central.group.is_some();
+                let (node, _) = room.fill(self.allocate(create()?), true, is_typical);
+                Ok(self.lease(self.hand_out_new(node)))
+            }
         }
     }
 

@@ -91,7 +91,7 @@ impl Core {
     /// The node's pool. The borrow keeps the node from being given away, after which another thread could end the pool.
     #[inline(always)]
     pub(super) fn of(node: &Node) -> &Self {
-        // SAFETY: `object::allocate` gave the node a pointer to its pool, and a hold that keeps the pool allocated.
+        // SAFETY: `object::allocate` gave the node a pointer to its pool, whose population keeps it allocated.
         unsafe { node.pool().cast().as_ref() }
     }
 

@@ -19,9 +19,16 @@ pub fn destroy_evicted(mut evicted: Evicted, panics: &mut Panics) -> usize {
 }
 
 impl Core {
-    /// For a thread whose favourite cannot count. Never unwinds.
+    /// Counts in the thread's cache if it can. Never unwinds.
+    #[inline(always)]
+    pub(super) fn count(&self, event: Event, panics: &mut Panics) {
+        if !self.favourite.count(self.id(), event) {
+            self.count_slowly(event, panics);
+        }
+    }
+
     #[cold]
-    pub(super) fn count_slowly(&self, event: Event, panics: &mut Panics) {
+    fn count_slowly(&self, event: Event, panics: &mut Panics) {
         match self.own_cache(panics) {
             Some(own) => own.count(event),
             None => self.central.count(event),
@@ -42,9 +49,9 @@ impl Core {
 
     #[cold]
     fn add_cache(&self) -> Option<Rc<LocalCache>> {
-        let create = || self.central.add_cache();
+        let create = || LocalCache::new(self.central.add_cache(), self.favourite);
         let is_open = self.handles.load(Relaxed) > 0;
-        is_open.then(|| table::insert(self.id(), self.favourite, create))?
+        is_open.then(|| table::insert(self.id(), create))?
     }
 }
 

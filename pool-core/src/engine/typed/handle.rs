@@ -2,15 +2,15 @@
 
 use std::marker::PhantomData;
 use std::ops::Deref;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
-use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use super::core::Core;
 use super::decay;
 use super::destroy::destroy_evicted;
 use super::member::SendCore;
-use crate::engine::central::budget::{Budget, Charge, Victims};
+use crate::engine::central::budget::{Budget, Request};
 use crate::engine::central::eviction::Evicted;
 use crate::engine::policy::options::Options;
 use crate::engine::sys::is_process_exiting;
@@ -38,19 +38,17 @@ impl<T> Handle<T> {
         let objects = PhantomData;
         Self { core, objects }
     }
+}
 
+impl<T: Send> Handle<T> {
     pub fn downgrade(&self) -> WeakHandle<T> {
-        WeakHandle(self.this.clone(), PhantomData)
+        // SAFETY: the objects are `Send`.
+        WeakHandle(unsafe { SendCore::new(self) }, PhantomData)
     }
 
     /// Joins the budget if that has a bound, and leaves it if not. What is idle already is charged to it.
-    pub fn follow(&self, budget: &Arc<Budget>)
-    where
-        T: Send,
-    {
-        // SAFETY: the objects are `Send`.
-        let member = unsafe { SendCore::new(self) };
-        self.central.follow(budget, Box::new(member));
+    pub fn follow(&self, budget: &Arc<Budget>) {
+        self.central.follow(budget, Box::new(self.downgrade().0));
     }
 }
 
@@ -82,17 +80,12 @@ impl<T> Drop for Handle<T> {
 }
 
 /// Does not keep the pool open.
-pub struct WeakHandle<T>(Weak<Core>, PhantomData<Handle<T>>);
-
-// SAFETY: as for `Handle`, which is all that this can become.
-unsafe impl<T: Send> Send for WeakHandle<T> {}
-// SAFETY: as for `Send`.
-unsafe impl<T: Send> Sync for WeakHandle<T> {}
+pub struct WeakHandle<T>(SendCore, PhantomData<Handle<T>>);
 
 impl<T> WeakHandle<T> {
     /// `None` if the pool has closed.
     pub fn upgrade(&self) -> Option<Handle<T>> {
-        let core = self.0.upgrade()?;
+        let core = self.0.0.upgrade()?;
         let one_more = |handles| (handles > 0).then_some(handles + 1);
         core.handles.fetch_update(Relaxed, Relaxed, one_more).ok()?;
         // SAFETY: this came from a `Handle<T>`, and the pool has counted the new one.
@@ -120,7 +113,7 @@ impl Core {
 
     /// Destroys idle objects for as long as the budget is over its bound.
     pub fn shed(&self, budget: &Budget) -> usize {
-        destroy(self.central.shed(budget, Charge::default(), Victims::Any))
+        destroy(self.central.shed(budget, Request::default()))
     }
 
     fn close(&self) {

@@ -144,15 +144,12 @@ pub(super) fn compile<T: 'static, R: Reset<T>>(
         false => release::<T, R, false>,
     };
     let favourite = reset.favourite();
-    (
-        Box::new(Hooks {
-            create,
-            reset,
-            optional,
-        }),
-        release,
-        favourite,
-    )
+    let hooks = Hooks {
+        create,
+        reset,
+        optional,
+    };
+    (Box::new(hooks), release, favourite)
 }
 
 struct Hooks<T, R> {

@@ -5,13 +5,13 @@ use std::sync::Weak;
 use super::core::Core;
 use super::destroy::destroy_evicted;
 use crate::engine::cache::stock::ClosedGates;
-use crate::engine::central::budget::{Budget, Charge, Member, Victims};
+use crate::engine::central::budget::{Budget, Member, Request};
 use crate::engine::central::state::Central;
 use crate::engine::sys::unwind::Panics;
 
 /// A pool that any thread may use, and that may have ended.
 #[derive(Clone)]
-pub struct SendCore(Weak<Core>);
+pub struct SendCore(pub(super) Weak<Core>);
 
 // SAFETY: `new` requires objects that are `Send`. See `Handle` for why that is enough.
 unsafe impl Send for SendCore {}
@@ -49,8 +49,8 @@ impl Member for SendCore {
         self.with(panics, |central| central.return_quotas(closed));
     }
 
-    fn shed(&self, budget: &Budget, room: Charge, victims: Victims, panics: &mut Panics) -> usize {
-        let evicted = self.with(panics, |central| central.shed(budget, room, victims));
+    fn shed(&self, budget: &Budget, request: Request, panics: &mut Panics) -> usize {
+        let evicted = self.with(panics, |central| central.shed(budget, request));
         destroy_evicted(evicted.unwrap_or_default(), panics)
     }
 }

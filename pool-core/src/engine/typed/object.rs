@@ -42,9 +42,8 @@ pub unsafe fn allocate<T>(core: &Core, make: impl FnOnce() -> T) -> Node {
     let mut block = Box::<Block<T>>::new_uninit();
     // SAFETY: both places are inside the new block, and aligned. It is then complete, and has no other owner.
     let node = unsafe {
-        (&raw mut (*block.as_mut_ptr()).value)
-            .cast::<T>()
-            .write(make());
+        let value = &raw mut (*block.as_mut_ptr()).value;
+        value.cast::<T>().write(make());
         let header = NonNull::from(Box::leak(block)).cast::<Header>();
         header.write(Header::new(NonNull::from(core).cast()));
         Node::from_raw(header)
@@ -74,15 +73,16 @@ pub unsafe fn retire<R>(
     let core = unsafe { node.pool().cast::<Core>().as_ref() };
     #[cfg(feature = "track")]
     core.sites.remove(&node.header().site);
+    let with_permit = core.central.has_max_live.then(|| core.share());
+    (with_permit.iter()).for_each(|core| core.central.remove_from_extras(&node));
     let result = free(core, node, panics);
     core.central.group.as_deref().map(Population::remove_one);
-    // The permit is freed last, so that the population never passes `max_live`.
-    let with_permit = core.central.has_max_live.then(|| core.share());
     if core.central.population.remove_one() {
         let last = core.keep_alive.lock().take();
         // This drops the pool's closures, which may panic.
         panics.catch(|| drop(last));
     }
+    // The permit is freed last, so that the population never passes `max_live`.
     if let Some(core) = with_permit {
         core.central.free_permit(panics);
         panics.catch(|| drop(core));

@@ -27,58 +27,52 @@ pub enum Otherwise<'a> {
     Poll(Wait<'a>, &'a Waker),
 }
 
-/// Makes an object for a reservation, and gives it its first reset. `None` if that fails.
-pub type Create<'a> = &'a mut dyn FnMut(Reservation<'_>) -> Option<Node>;
+pub(super) enum Found<'a> {
+    /// Its hooks have run.
+    Idle(Node),
+    Room(Reservation<'a>),
+}
 
 impl Core {
-    /// [`obtain`](Self::obtain) with no options, which the compiler makes shorter.
+    /// An object that is ready for a guard.
     #[cold]
-    #[inline(never)]
-    pub(super) fn obtain_blocking(&self) -> Node {
-        self.obtain(Otherwise::Block(None), None)
-            .expect(CANNOT_BLOCK)
+    pub(super) fn obtain(&self, otherwise: Otherwise<'_>) -> Option<Node> {
+        Some(match self.find(otherwise)? {
+            Found::Idle(node) => node,
+            Found::Room(room) => self.hand_out_new(room.run_factory().0),
+        })
     }
 
-    #[inline(never)]
-    pub(super) fn obtain_or(
-        &self,
-        otherwise: Otherwise<'_>,
-        create: Option<Create<'_>>,
-    ) -> Option<Node> {
-        self.obtain(otherwise, create)
-    }
-
-    /// An object that is ready for a guard: its hooks have run. `create` stands in for the factory.
+    /// A valid idle object, or else the right to create one.
     #[inline(always)]
-    fn obtain(&self, otherwise: Otherwise<'_>, create: Option<Create<'_>>) -> Option<Node> {
+    pub(super) fn find(&self, otherwise: Otherwise<'_>) -> Option<Found<'_>> {
         let may_create = !matches!(otherwise, Otherwise::StealOrFail);
-        let mut admitted = match self
-            .has_acquire_hooks
-            .then(|| self.favourite.pop(self.id()))
-        {
-            Some(Some(node)) => Admitted::Idle(node),
-            _ if may_create && self.has_nothing_near() => Admitted::Create,
-            _ => self.admit(otherwise)?,
+        let pop = || self.favourite.pop(self.id());
+        let mut admitted = match self.has_acquire_hooks.then(pop).flatten() {
+            Some(node) => Admitted::Idle(node),
+            None if may_create && self.has_nothing_near() => Admitted::Create,
+            None => self.admit(otherwise)?,
         };
         while let Admitted::Idle(node) = admitted {
             match self.check_out(node, true) {
-                Ok(node) => return Some(node),
+                Ok(node) => return Some(Found::Idle(node)),
                 Err(invalid) => admitted = self.replace_invalid(invalid, may_create)?,
             }
         }
-        let node = match create {
-            Some(create) => create(Reservation(self))?,
-            None => Reservation(self).run_factory().0,
-        };
-        if !self.favourite.count(self.id(), Event::Missed) {
-            self.count_slowly(Event::Missed, &mut Panics::default());
-        }
-        self.check_out(node, false).ok()
+        Some(Found::Room(Reservation(self)))
     }
 
     #[inline(always)]
     fn has_nothing_near(&self) -> bool {
         self.central.has_nothing_to_offer() && self.favourite.is_empty(self.id())
+    }
+
+    /// Counts the miss that has made an object, and runs its hooks.
+    #[inline]
+    pub(super) fn hand_out_new(&self, node: Node) -> Node {
+        self.count(Event::Missed, &mut Panics::default());
+        let (Ok(node) | Err(node)) = self.check_out(node, false);
+        node
     }
 
     /// Runs the hooks of an acquire. Gives the node as an error if `validate` refuses it. A panic destroys the object.
@@ -101,7 +95,7 @@ impl Core {
     /// Destroys an object that `validate` has refused. The caller keeps its turn meanwhile.
     #[cold]
     fn replace_invalid(&self, invalid: Node, may_create: bool) -> Option<Admitted> {
-        self.central.count_invalid(&invalid);
+        self.central.count_invalid();
         let permit = Reservation(self);
         Panics::finish(|panics| object::destroy(invalid, panics));
         let idle = self.central.take_replacement(!may_create);

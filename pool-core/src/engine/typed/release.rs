@@ -75,11 +75,7 @@ fn keep_or_destroy(node: Node, reset: Result<Usage, Event>, panics: &mut Panics)
         Err(event) => Err((node, event)),
     };
     if let Err((node, event)) = stored {
-        let core = Core::of(&node);
-        if !core.favourite.count(core.id(), event) {
-            core.count_slowly(event, panics);
-        }
-        core.central.remove_from_extras(&node);
+        Core::of(&node).count(event, panics);
         object::destroy(node, panics);
     }
 }
@@ -101,7 +97,7 @@ fn keep(mut node: Node, usage: Usage, panics: &mut Panics) -> Result<(), (Node, 
         if own.allows(heap) {
             let size = Core::of(&node).central.object_size;
             let Err(refused) = own.push(node, size + heap) else {
-                own.trimmer.correct_uses(-1);
+                own.trimmer.borrow_mut().correct_uses(-1);
                 return Ok(());
             };
             node = refused;
@@ -134,7 +130,8 @@ impl Core {
                 }
                 Err(refused) => refused,
             };
-            if !shortage.is_some_and(|it| requests.next().is_some() && it.make_room(panics)) {
+            let shortage = shortage.filter(|_| requests.next().is_some());
+            if !shortage.is_some_and(|(budget, request)| budget.make_room(request, panics)) {
                 return Err(node);
             }
         }

@@ -18,33 +18,29 @@ pub fn trim(
     panics: &mut Panics,
 ) -> Result<usize, Event> {
     let core = Core::of(node);
-    let (initial_heap, live) = (
-        core.initial_heap.load(Relaxed),
-        core.central.population.live(),
-    );
+    let initial_heap = core.initial_heap.load(Relaxed);
+    let live = core.central.population.live();
     let (replaces, is_plain) = (core.central.trims_by(Trimming::Replace), core.is_plain);
     let small = match core.central.trims_by(Trimming::Off) {
         true => usize::MAX,
         false => small_limit(initial_heap, live),
     };
     own.set_small(small);
+    let mut trimmer = own.trimmer.borrow_mut();
     let Some(held) = usage.held.checked_sub(small).filter(|&excess| excess > 0) else {
-        own.trimmer.correct_uses(1);
+        trimmer.correct_uses(1);
         return Ok(usage.held);
     };
     let (growth, excess) = (&mut node.state().growth, Usage { held, ..usage });
-    if own
-        .trimmer
-        .keeps(growth, excess, own.pushes(), live, replaces)
-    {
+    if trimmer.keeps(growth, excess, own.pushes(), live, replaces) {
         return Ok(usage.held);
     } else if replaces {
         return Err(Event::Trimmed);
     }
+    // The user's code may release other objects of this pool.
+    drop(trimmer);
     let (code, value) = Core::code_and_value(node);
-    let held = panics
-        .catch(|| code.trim(value, initial_heap))
-        .ok_or(Event::Discarded)?;
+    let held = (panics.catch(|| code.trim(value, initial_heap))).ok_or(Event::Discarded)?;
     let left = held.saturating_sub(small);
     node.state().growth = Growth {
         left_bits: (usize::BITS - left.leading_zeros()).min(usize::BITS - 1) as u8,
