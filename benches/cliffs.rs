@@ -3,6 +3,8 @@
 mod common;
 
 use std::hint::black_box;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 use std::time::{Duration, Instant};
 
 use pool_core::{KeyedPool, Pool, Poolable, Pooled, registry};
@@ -22,9 +24,14 @@ const FEW_AND_MANY: [(&str, u32); 2] = [("10", 10), ("10,000", 10_000)];
 #[derive(Poolable, Default)]
 struct Particle([u64; 8]);
 
+/// The same in a size that is not a power of two, for which mimalloc has no short cut.
+#[derive(Poolable, Default)]
+struct Wider([u64; 12]);
+
 fn main() {
     misses::<Bullet>("create and destroy a bullet", |bullet| bullet.fill(1));
     misses::<Particle>("create and destroy 64 bytes", |_| ());
+    misses::<Wider>("create and destroy 96 bytes", |_| ());
     keys_at_their_bound();
     pools_at_their_bound();
     // Last, as its filter stays when all run in one process.
@@ -47,12 +54,20 @@ fn misses<T: Poolable + Default>(name: &str, fill: impl Fn(&mut T)) {
     compare(name, TURN, |rounds| {
         let [unbounded, crowded] = [(); 2].map(|()| Pool::<T>::new());
         let full = Pool::<T>::builder().max_idle(0).build();
+        let live = AtomicUsize::new(0);
         let _parked: Vec<_> = (0..256).map(|_| Sleeper::caching(&crowded, 1)).collect();
         rounds.race([
             repeating("`Box`", || {
                 let mut boxed = Box::<T>::default();
                 fill(&mut boxed);
                 drop(black_box(boxed));
+            }),
+            repeating("a `Box` with a header, counted in and out", || {
+                let mut boxed = Box::new(([0_usize; 2], T::default()));
+                black_box(&live).fetch_add(1, Relaxed);
+                fill(&mut boxed.1);
+                drop(black_box(boxed));
+                black_box(&live).fetch_sub(1, AcqRel);
             }),
             repeating("a miss, then `discard`", || {
                 Pooled::discard(used(unbounded.acquire()))

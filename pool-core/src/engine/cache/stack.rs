@@ -4,13 +4,13 @@
 //! not busy. So either the owner sees a closed gate, or the thief sees the mark. Only the owner opens the gates again.
 
 use std::cell::{Cell as OwnerCell, RefCell};
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::{Arc, Weak};
 
 use crate::engine::node::header::{Header, Node, PoolId};
 use crate::engine::policy::quota::LARGEST_CACHE;
-use crate::engine::policy::stats::{Event, Stats};
+use crate::engine::policy::stats::{Counts, Event};
 use crate::engine::policy::trim::{Trimmer, Usage};
 use crate::engine::sys::barrier;
 use crate::engine::sys::rarely;
@@ -39,6 +39,7 @@ pub(super) struct Slot {
 }
 
 /// The part of a cache that its pool uses too.
+#[derive(Default)]
 #[repr(C)]
 pub(super) struct Shared {
     /// The pool's id, and [`FENCED`]. It changes only under the pool's lock.
@@ -49,8 +50,8 @@ pub(super) struct Shared {
     floor: AtomicUsize,
     /// A gate: the owner pushes only while the top is below this address.
     ceiling: AtomicUsize,
-    /// By [`Event`]. Only the owner writes them.
-    events: [AtomicU64; Event::ALL.len()],
+    /// Only the owner writes them.
+    events: Counts<AtomicU64>,
     /// The pool has closed the gates. Objects may remain, so the owner must come to the lock before it creates one.
     pub needs_visit: AtomicBool,
     /// Where the pool keeps this cache's entry.
@@ -63,6 +64,7 @@ pub(super) struct Shared {
 ///
 /// The warm path's fields come first. The alignment pads the `Arc`'s counts before them to half a cache line, so they never
 /// share a line with another allocation.
+#[derive(Default)]
 #[repr(C, align(32))]
 pub struct Cache {
     /// The most bytes that all the cache's objects may have.
@@ -78,26 +80,13 @@ pub struct Cache {
 }
 
 impl Cache {
-    /// A cache whose gates are closed.
+    /// A cache with no array, so its top and its gates are all zero, and it can neither pop nor push.
     pub(super) fn new(pool: Weak<dyn ExitHook>, position: usize) -> Self {
-        let shared = Shared {
-            label: AtomicUsize::new(pool.as_ptr().addr()),
-            top: AtomicPtr::new(ptr::null_mut()),
-            floor: AtomicUsize::new(usize::MAX),
-            ceiling: AtomicUsize::new(0),
-            needs_visit: AtomicBool::new(false),
-            position: AtomicUsize::new(position),
-            events: Event::ALL.map(|_| AtomicU64::new(0)),
-            pool: Mutex::new(Some(pool)),
-        };
-        Self {
-            byte_quota: OwnerCell::new(0),
-            largest: OwnerCell::new(0),
-            small: OwnerCell::new(0),
-            next_decay_check: OwnerCell::new(0),
-            shared,
-            trimmer: RefCell::default(),
-        }
+        let mut cache = Self::default();
+        cache.shared.label = AtomicUsize::new(pool.as_ptr().addr());
+        cache.shared.position = AtomicUsize::new(position);
+        cache.shared.pool = Mutex::new(Some(pool));
+        cache
     }
 
     #[inline(always)]
@@ -264,14 +253,8 @@ impl Shared {
         !barrier::ASYMMETRIC || self.label.load(Relaxed) & FENCED != 0
     }
 
-    pub fn events(&self, event: Event) -> u64 {
-        self.events[event as usize].load(Acquire)
-    }
-
-    pub fn add_counts_to(&self, stats: &mut Stats) {
-        for event in Event::ALL {
-            stats.count(event, self.events(event));
-        }
+    pub fn events(&self) -> Counts {
+        self.events.each_ref().map(|count| count.load(Acquire))
     }
 
     /// The address of the top slot.

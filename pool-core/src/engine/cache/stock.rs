@@ -92,7 +92,7 @@ impl Stock {
 
     /// False only if there was a moment during the call when every cache was empty.
     pub fn has_cached(&self) -> bool {
-        let pushes_to = |it: &CacheEntry| it.shared().events(Event::Pushed);
+        let pushes_to = |it: &CacheEntry| it.shared().events()[Event::Pushed as usize];
         let pushes = || self.with_quotas().map(pushes_to).sum::<u64>();
         let before = pushes();
         let may_hold = |it: &CacheEntry| it.shared().is_busy() || it.held().objects > 0;
@@ -101,7 +101,7 @@ impl Stock {
 
     /// Adds what the threads have counted with no lock.
     pub fn add_counts_to(&self, stats: &mut Stats) {
-        (self.entries.iter()).for_each(|it| it.shared().add_counts_to(stats));
+        (self.entries.iter()).for_each(|it| stats.add_events(it.shared().events()));
     }
 
     /// A new cache, with no quota yet.
@@ -122,7 +122,7 @@ impl Stock {
     /// Recalls and forgets the calling thread's cache, and adds what it has counted to `stats`.
     pub fn remove_cache(&mut self, own: &Cache, stats: &mut Stats) {
         self.recall(own);
-        own.shared.add_counts_to(stats);
+        stats.add_events(own.shared.events());
         self.deactivate(own.position());
         self.swap(own.position(), self.caches() - 1);
         self.entries.pop();
@@ -151,7 +151,7 @@ impl Stock {
         let (held, quota) = (entry.held(), entry.quota());
         entry.recall(own, &mut self.depot);
         self.quotas = self.quotas - quota;
-        let misses = own.shared.events(Event::Missed);
+        let misses = own.shared.events()[Event::Missed as usize];
         let new_misses = misses - std::mem::replace(&mut entry.misses_seen, misses);
         // The thread can get back only the objects that neither the depot nor another quota covers.
         let uncovered = (self.live).saturating_sub(self.depot.len() + self.quotas.objects);

@@ -41,8 +41,9 @@ pub struct Request {
 }
 
 /// When a budget destroys objects to make room for others.
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 pub enum Evicts {
+    #[default]
     AtRelease,
     /// For pools of different types, whose destructors would be a surprise in a release.
     AtTick,
@@ -68,6 +69,7 @@ pub(super) struct Account {
     pub queued_at: AtomicU64,
 }
 
+#[derive(Default)]
 pub struct Budget {
     /// A pool's lock may be held while this one is taken, and never the other way round.
     pub(super) accounts: Mutex<Accounts>,
@@ -144,15 +146,9 @@ impl Accounts {
 
 impl Budget {
     pub fn new(bound: Amount, evicts: Evicts) -> Self {
-        Self {
-            accounts: Mutex::new(Accounts {
-                bound,
-                ..Accounts::default()
-            }),
-            paused_for: AtomicUsize::new(0),
-            opened: AtomicU64::new(0),
-            evicts,
-        }
+        let mut budget = Self::default();
+        (budget.accounts.lock().bound, budget.evicts) = (bound, evicts);
+        budget
     }
 
     pub fn bound(&self) -> Amount {
@@ -191,19 +187,17 @@ impl Budget {
 
     /// Makes room for what was refused, and returns how many objects that destroyed. The pools have just been ticked.
     pub fn make_room_for_refused(&self, panics: &mut Panics) -> usize {
-        let bytes = {
-            let mut accounts = self.accounts.lock();
-            let wanted = std::mem::take(&mut accounts.refused).max(accounts.unmet);
-            wanted.min(accounts.bound.bytes)
-        };
-        if bytes == 0 {
+        let (mut accounts, mut request) = (self.accounts.lock(), Request::default());
+        let wanted = std::mem::take(&mut accounts.refused).max(accounts.unmet);
+        (request.room.idle.bytes, request.spares_used) = (wanted.min(accounts.bound.bytes), true);
+        drop(accounts);
+        if wanted == 0 {
             return 0;
         }
-        let mut request = Request::default();
-        (request.room.idle.bytes, request.spares_used) = (bytes, true);
-        let (room, destroyed) = (request.room, self.evict(request, panics));
+        let destroyed = self.evict(request, panics);
         let mut accounts = self.accounts.lock();
-        accounts.unmet = if accounts.has_room(room) { 0 } else { bytes };
+        let is_met = accounts.has_room(request.room);
+        accounts.unmet = if is_met { 0 } else { wanted };
         destroyed
     }
 

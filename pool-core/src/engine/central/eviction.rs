@@ -43,7 +43,7 @@ impl Central {
     /// Refuses all later releases, and returns every idle object.
     pub fn close(&self) -> Evicted {
         let mut state = self.lock();
-        state.is_closed = true;
+        state.limits.max_idle = Some(0);
         state.memberships.leave_all();
         if state.stock.depot.len() == state.stock.live {
             // The caches are empty and no guard is left to fill them, so their quotas are not worth a barrier.
@@ -93,7 +93,7 @@ impl Central {
 impl State {
     /// Brings the pool within its idle bound, as far as its caches are in reach.
     pub(super) fn evict_excess(&mut self) -> Evicted {
-        let has_excess = |state: &Self| !state.stock.committed().fits_in(state.idle_bound());
+        let has_excess = |state: &Self| !state.stock.committed().fits_in(state.limits.idle_bound());
         if !has_excess(self) {
             return Evicted::default();
         }

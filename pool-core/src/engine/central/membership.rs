@@ -120,10 +120,8 @@ impl Memberships {
     /// Brings each budget up to date with what the pool has committed.
     #[inline]
     pub fn settle(&mut self, stock: &Stock) {
-        if !self.all.is_empty() {
-            let charge = self.charge(stock.committed(), stock.caches());
-            (self.all.iter_mut()).for_each(|it| it.settle(charge, stock.has_quotas()));
-        }
+        let charge = self.charge(stock.committed(), stock.caches());
+        (self.all.iter_mut()).for_each(|it| it.settle(charge, stock.has_quotas()));
     }
 }
 

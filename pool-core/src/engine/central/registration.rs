@@ -33,10 +33,7 @@ impl Central {
 
     /// Joins the budget if that has a bound, and leaves it if not. What is idle already is charged to it.
     pub fn follow(&self, budget: &Arc<Budget>, member: Box<dyn Member>) {
-        let mut state = self.lock();
-        if !state.is_closed {
-            state.memberships.follow(budget, member);
-        }
+        self.lock().memberships.follow(budget, member);
     }
 
     pub fn leave_budgets(&self) {

@@ -58,8 +58,6 @@ pub(super) struct State {
     pub spared_bytes: u64,
     /// For how many more objects no cache gets a quota.
     pub paused_for: u32,
-    /// The last handle is gone.
-    pub is_closed: bool,
 }
 
 /// Tells the budgets and the lock-free paths what has changed, as it unlocks.
@@ -85,9 +83,10 @@ impl Drop for Locked<'_> {
         state.memberships.settle(&state.stock);
         state.stock.depot.shrink_to(state.stock.live);
         let in_depot = state.stock.depot.held();
-        let room = state.idle_bound().checked_sub(in_depot + Amount::new(1, 0));
+        let room = state.limits.idle_bound().saturating_sub(in_depot);
         let largest = Amount::bytes_of(central.object_size, state.limits.most_heap());
-        let too_many = room.map_or(0, |room| room.bytes.min(largest) + 1);
+        let most = room.bytes.min(largest);
+        let too_many = if room.objects > 0 { most + 1 } else { 0 };
         central.too_many_bytes.store(too_many, Relaxed);
         central.is_depot_empty.store(in_depot.objects == 0, Relaxed);
         let trimming = state.limits.trimming();
@@ -115,7 +114,6 @@ impl Central {
             is_decaying: false,
             spared_bytes: 0,
             paused_for: 0,
-            is_closed: false,
         };
         Self {
             state: Mutex::new(state),
@@ -159,7 +157,8 @@ impl Central {
 
     /// For what is rare, and for a thread that has no cache to count in.
     pub fn count(&self, event: Event) {
-        self.lock().counters.count(event, 1);
+        let once = std::array::from_fn(|at| u64::from(at == event as usize));
+        self.lock().counters.add_events(once);
     }
 
     pub fn stats(&self) -> Stats {
@@ -191,19 +190,11 @@ impl State {
         idle.saturating_sub(self.limits.spared_objects())
     }
 
-    pub fn idle_bound(&self) -> Amount {
-        if self.is_closed {
-            Amount::ZERO
-        } else {
-            self.limits.idle_bound()
-        }
-    }
-
     pub fn sizing(&self) -> Sizing {
         Sizing {
             caches: self.stock.caches(),
             live: self.stock.live,
-            idle_bound: self.idle_bound(),
+            idle_bound: self.limits.idle_bound(),
             has_max_live: self.semaphore.is_some(),
         }
     }
@@ -237,7 +228,7 @@ impl State {
         // Objects that move from the depot to a cache commit nothing more. Only the room above them does.
         let room = wanted.quota.min(most).saturating_sub(held);
         let committed = self.stock.committed();
-        let allowed = self.idle_bound().min(committed + room);
+        let allowed = self.limits.idle_bound().min(committed + room);
         let allowed = self.memberships.draw_spare(allowed);
         (wanted.held, wanted.quota) = (held, held + allowed.saturating_sub(committed));
         own.set_largest(self.limits.most_heap());

@@ -25,7 +25,8 @@ impl Central {
         is_new: bool,
         panics: &mut Panics,
     ) -> Result<bool, (Node, Option<Shortage>)> {
-        let (mut state, bytes) = (self.lock(), Amount::bytes_of(self.object_size, heap_bytes));
+        let (mut guard, bytes) = (self.lock(), Amount::bytes_of(self.object_size, heap_bytes));
+        let state = &mut *guard;
         let is_extra = (state.semaphore.as_ref()).is_some_and(|it| it.extras.contains(&node.id()));
         if is_extra || heap_bytes > state.limits.most_heap() {
             return Err((node, None));
@@ -33,7 +34,9 @@ impl Central {
         let own = state.recall_own();
         if !state.find_room(bytes) {
             return Err((node, None));
-        } else if let Err(shortage) = state.draw_on_budgets(bytes) {
+        }
+        state.note_use();
+        if let Err(shortage) = state.memberships.draw_for_one_more(&state.stock, bytes) {
             return Err((node, Some(shortage)));
         }
         state.put(node, bytes, self.object_size);
@@ -46,8 +49,8 @@ impl Central {
             let wanted = (!is_new).then(|| state.sizing().after_release(last, bytes));
             state.lend(&own, wanted.unwrap_or_default());
         }
-        let begins_decay = self.begins_decay(&mut state);
-        self.unlock_and_wake(state, panics);
+        let begins_decay = self.begins_decay(state);
+        self.unlock_and_wake(guard, panics);
         Ok(begins_decay)
     }
 
@@ -69,23 +72,17 @@ impl State {
     /// If not, all caches are emptied into the depot. That frees the quotas which they were not using. It also lets a
     /// busy thread reuse the objects of sleeping threads, where it would otherwise create and destroy for ever.
     fn find_room(&mut self, bytes: u64) -> bool {
-        let Some(rest) = self.idle_bound().checked_sub(Amount::new(1, bytes)) else {
-            return false;
-        };
-        if !self.stock.committed().fits_in(rest) {
+        let (object, bound) = (Amount::new(1, bytes), self.limits.idle_bound());
+        let has_room = |state: &Self| (state.stock.committed() + object).fits_in(bound);
+        if object.fits_in(bound) && !has_room(self) {
             self.steal_and_pause();
         }
-        self.stock.committed().fits_in(rest)
-    }
-
-    fn draw_on_budgets(&mut self, bytes: u64) -> Result<(), Shortage> {
-        self.note_use();
-        self.memberships.draw_for_one_more(&self.stock, bytes)
+        has_room(self)
     }
 
     /// Adds an object to the depot, whose array grows to take all objects of this `size` that could be idle.
     fn put(&mut self, node: Node, bytes: u64, size: usize) {
-        let bound = self.idle_bound();
+        let bound = self.limits.idle_bound();
         let most_idle = self.stock.live.min(bound.objects) as u64;
         let most_idle = most_idle.min(bound.bytes / size.max(1) as u64);
         self.stock.depot.reserve(most_idle as usize);

@@ -15,7 +15,7 @@ use crate::engine::sys::sync::per_thread;
 use crate::engine::sys::type_map::type_hash;
 
 /// Types that share a favourite compete for it, as two pools of one type do. Each costs every thread one word.
-const FAVOURITES: usize = 256;
+const FAVOURITES: usize = 1 << u8::BITS;
 
 /// All of a thread's state that the warm path reads, so that it has only one thread-local to find.
 struct Warm {
@@ -42,8 +42,6 @@ pub(super) fn with_nesting_state<R>(work: impl FnOnce(&Cell<usize>) -> R) -> R {
 /// Which of a thread's favourites a pool uses. Any choice is sound, as a cache checks the pool that it is asked for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Favourite(u8);
-
-const _: () = assert!(FAVOURITES == 1 << u8::BITS);
 
 impl Favourite {
     /// Pools of one type that take turns do not compete if each has a `lane` of its own.

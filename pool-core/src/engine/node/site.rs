@@ -25,26 +25,19 @@ impl Site {
         // SAFETY: `set` stores only null and `'static` references.
         unsafe { self.0.load(Relaxed).as_ref() }
     }
-
-    fn id(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
-    }
 }
 
-/// The sites of all of a pool's objects. It changes only when one is made or freed, so a warm pool takes no lock for it.
+/// The sites of a pool's objects, by their ids. It changes only when one is made or freed, so a warm pool takes no lock.
+#[derive(Default)]
 pub struct Sites(Mutex<BTreeMap<usize, Site>>);
 
 impl Sites {
-    pub fn new() -> Self {
-        Self(Mutex::new(BTreeMap::new()))
+    pub fn insert(&self, id: usize, site: &Site) {
+        self.0.lock().insert(id, site.clone());
     }
 
-    pub fn insert(&self, site: &Site) {
-        self.0.lock().insert(site.id(), site.clone());
-    }
-
-    pub fn remove(&self, site: &Site) {
-        self.0.lock().remove(&site.id());
+    pub fn remove(&self, id: usize) {
+        self.0.lock().remove(&id);
     }
 
     pub fn counts(&self) -> BTreeMap<Caller, u64> {

@@ -48,10 +48,6 @@ impl Amount {
     pub fn saturating_sub(self, other: Self) -> Self {
         self.max(other) - other
     }
-
-    pub fn checked_sub(self, other: Self) -> Option<Self> {
-        other.fits_in(self).then(|| self - other)
-    }
 }
 
 impl Add for Amount {
@@ -79,7 +75,6 @@ mod tests {
         let bound = Amount::new(2, 100);
         assert!(bound.fits_in(bound));
         assert!(!Amount::new(3, 0).fits_in(bound) && !Amount::new(0, 101).fits_in(bound));
-        assert_eq!(Amount::new(5, 7).checked_sub(bound), None);
     }
 
     #[test]

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::wait_queue::{Ticket, WaitQueue, Waiter};
 
+#[derive(Default)]
 pub struct Semaphore {
     max_live: usize,
     /// An object takes a permit from before its creation until it has been dropped. What it holds, such as a connection,
@@ -18,9 +19,7 @@ impl Semaphore {
     pub fn new(max_live: usize) -> Self {
         Self {
             max_live,
-            permits_taken: 0,
-            extras: BTreeSet::new(),
-            queue: WaitQueue::default(),
+            ..Self::default()
         }
     }
 
@@ -44,7 +43,7 @@ impl Semaphore {
 
     /// The next waiter for whom there is an object or a permit.
     pub fn next_to_wake(&mut self, idle: usize) -> Option<Waiter> {
-        (self.available(idle) > self.queue.woken()).then(|| self.queue.take_first())?
+        (self.available(idle) > self.queue.woken).then(|| self.queue.take_first())?
     }
 
     pub fn attach(&mut self, id: usize) {

@@ -75,17 +75,16 @@ impl Stats {
         )
     }
 
-    pub(in crate::engine) fn count(&mut self, event: Event, times: u64) {
-        let counters: &mut [_] = match event {
-            Event::Pushed => &mut [&mut self.released],
-            Event::Missed => &mut [&mut self.created, &mut self.misses],
-            Event::Stillborn => &mut [&mut self.created, &mut self.destroyed],
-            Event::Detached => &mut [&mut self.detached],
-            Event::Discarded => &mut [&mut self.released, &mut self.destroyed],
-            Event::Rejected => &mut [&mut self.released, &mut self.destroyed, &mut self.rejected],
-            Event::Trimmed => &mut [&mut self.released, &mut self.destroyed, &mut self.trimmed],
-        };
-        counters.iter_mut().for_each(|counter| **counter += times);
+    pub(in crate::engine) fn add_events(&mut self, counts: Counts) {
+        let count = |event| counts[event as usize];
+        let refused = count(Event::Discarded) + count(Event::Rejected) + count(Event::Trimmed);
+        self.released += count(Event::Pushed) + refused;
+        self.created += count(Event::Missed) + count(Event::Stillborn);
+        self.destroyed += count(Event::Stillborn) + refused;
+        self.misses += count(Event::Missed);
+        self.detached += count(Event::Detached);
+        self.rejected += count(Event::Rejected);
+        self.trimmed += count(Event::Trimmed);
     }
 }
 
@@ -106,11 +105,5 @@ pub enum Event {
     Trimmed,
 }
 
-impl Event {
-    pub const ALL: [Self; 7] = {
-        use Event::*;
-        [
-            Pushed, Missed, Stillborn, Detached, Discarded, Rejected, Trimmed,
-        ]
-    };
-}
+/// How often each [`Event`] has happened.
+pub type Counts<Count = u64> = [Count; Event::Trimmed as usize + 1];

@@ -18,6 +18,7 @@ pub const CAN_BLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unkno
 pub const HAS_CLOCK: bool = CAN_BLOCK && !cfg!(pool_core_loom);
 
 /// A mutex with no poisoning: no user code runs under it, so no panic can leave its data half-updated.
+#[derive(Default)]
 pub struct Mutex<T>(base::sync::Mutex<T>);
 
 impl<T> Mutex<T> {

@@ -30,7 +30,14 @@ impl<T: 'static> Blueprint<T> {
     pub fn new<R: Reset<T>>(create: Factory<T>, reset: R, can_measure: bool) -> Self {
         Self {
             compile: Box::new(|optional| compile(create, reset, optional)),
-            hooks: OptionalHooks::default(),
+            hooks: OptionalHooks {
+                validate: Vec::new(),
+                on_acquire: Vec::new(),
+                on_release: Vec::new(),
+                keep_if: Vec::new(),
+                on_destroy: Vec::new(),
+                measure: None,
+            },
             can_measure,
             is_plain: false,
             has_users_factory: true,
@@ -72,7 +79,7 @@ impl<T: 'static> Blueprint<T> {
                 this: this.clone(),
                 keep_alive: Mutex::new(None),
                 #[cfg(feature = "track")]
-                sites: crate::engine::node::site::Sites::new(),
+                sites: Default::default(),
                 central: Central::new(stock, size_of::<T>(), limits, self.memberships, self.group),
             }
         });

@@ -17,8 +17,8 @@ use crate::engine::sys::unwind::Panics;
 
 /// The releases between two looks. More would cost a busy thread less, and let a quiet one give memory back later.
 const RELEASES_PER_LOOK: u64 = 128;
-/// The same for a thread that seldom releases, which would otherwise wait many seconds for its next look.
-const RELEASES_PER_LOOK_IF_FEW: u64 = 4;
+/// How many times sooner a thread looks that seldom releases. It would otherwise wait many seconds for its next look.
+const SOONER_IF_FEW: u64 = 32;
 /// The pause between two rounds of the list.
 const REST_MILLIS: u64 = 250;
 const NEVER: u64 = u64::MAX;
@@ -64,11 +64,8 @@ pub fn look(panics: &mut Panics) -> u64 {
     let late_by = (due != NEVER).then(|| millis().checked_sub(due)).flatten();
     let Some((id, pool)) = late_by.and_then(|_| take_next()) else {
         // A round that ends late shows that releases are few.
-        return if late_by > Some(REST_MILLIS / 2) {
-            RELEASES_PER_LOOK_IF_FEW
-        } else {
-            RELEASES_PER_LOOK
-        };
+        let are_few = late_by > Some(REST_MILLIS / 2);
+        return RELEASES_PER_LOOK / if are_few { SOONER_IF_FEW } else { 1 };
     };
     let leave = || _ = list().pools.remove(&id);
     match (pool.with(panics, |it| it.decay(leave))).map(|it| destroy_evicted(it, panics)) {

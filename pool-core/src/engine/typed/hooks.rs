@@ -116,19 +116,6 @@ impl<T> OptionalHooks<T> {
     }
 }
 
-impl<T> Default for OptionalHooks<T> {
-    fn default() -> Self {
-        Self {
-            validate: Vec::new(),
-            on_acquire: Vec::new(),
-            on_release: Vec::new(),
-            keep_if: Vec::new(),
-            on_destroy: Vec::new(),
-            measure: None,
-        }
-    }
-}
-
 pub type Factory<T> = Box<dyn Fn() -> T + Send + Sync>;
 
 /// A pool's code, the warm path of a release that is compiled for it, and the favourite that this uses.

@@ -53,7 +53,7 @@ pub unsafe fn allocate<T>(core: &Core, make: impl FnOnce() -> T) -> Node {
         group.add_one();
     }
     #[cfg(feature = "track")]
-    core.sites.insert(&node.header().site);
+    core.sites.insert(node.id(), &node.header().site);
     node
 }
 
@@ -72,7 +72,7 @@ pub unsafe fn retire<R>(
     // allocated. After that line, only the last one to be removed uses the reference.
     let core = unsafe { node.pool().cast::<Core>().as_ref() };
     #[cfg(feature = "track")]
-    core.sites.remove(&node.header().site);
+    core.sites.remove(node.id());
     let with_permit = core.central.has_max_live.then(|| core.share());
     (with_permit.iter()).for_each(|core| core.central.remove_from_extras(&node));
     let result = free(core, node, panics);
