@@ -28,7 +28,11 @@ pub fn all() -> Result<Vec<(&'static str, String)>, String> {
         ("steady buffer", paired(&["a steady buffer"])?),
         (
             "misses",
-            paired(&["create and destroy a bullet", "create and destroy 64 bytes"])?,
+            paired(&[
+                "create and destroy a bullet",
+                "create and destroy 64 bytes",
+                "create and destroy 96 bytes",
+            ])?,
         ),
         (
             "fences",

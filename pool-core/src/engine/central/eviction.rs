@@ -73,11 +73,9 @@ impl Central {
         })
     }
 
-    /// Counts as evicted an object that was taken for an acquire, and that `validate` has refused. Takes a permit for
-    /// its replacement, even beyond `max_live`, as its own is about to be freed.
+    /// Counts as evicted an object that was taken for an acquire, and that `validate` has refused.
     pub fn count_invalid(&self) {
         let mut state = self.lock();
-        (state.semaphore.iter_mut()).for_each(|it| it.permits_taken += 1);
         state.counters.destroyed += 1;
         state.counters.rejected += 1;
         // A snapshot meanwhile has taken it for acquired. If there was none, the next one corrects this.

@@ -29,7 +29,7 @@ impl Reservation<'_> {
             }
             Err(payload) => {
                 core.central.count(Event::Stillborn);
-                object::destroy(node, &mut Panics::default());
+                object::destroy(node, true, &mut Panics::default());
                 resume_unwind(payload)
             }
         }
@@ -66,7 +66,7 @@ impl Core {
                 return true;
             };
             self.central.count(Event::Stillborn);
-            object::destroy(node, panics);
+            object::destroy(node, true, panics);
             false
         })
     }

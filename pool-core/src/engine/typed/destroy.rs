@@ -15,7 +15,7 @@ use crate::engine::sys::unwind::Panics;
 /// Destroys each object, whichever of them panics, and returns how many there were. Never unwinds.
 pub fn destroy_evicted(mut evicted: Evicted, panics: &mut Panics) -> usize {
     let nodes = std::iter::from_fn(|| evicted.pop());
-    nodes.map(|it| object::destroy(it, panics)).count()
+    nodes.map(|it| object::destroy(it, true, panics)).count()
 }
 
 impl Core {

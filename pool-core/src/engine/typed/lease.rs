@@ -138,7 +138,7 @@ impl<T> Lease<T> {
         Core::of(&node).count(Event::Detached, panics);
         // SAFETY: the value is a `T`, which is read once, and then the block is freed.
         unsafe {
-            let block = object::retire(node, panics, |_, node, _| Block::<T>::of(node));
+            let block = object::retire(node, true, panics, |_, node, _| Block::<T>::of(node));
             block.value.assume_init_read()
         }
     }

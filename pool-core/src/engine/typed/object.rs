@@ -57,7 +57,8 @@ pub unsafe fn allocate<T>(core: &Core, make: impl FnOnce() -> T) -> Node {
     node
 }
 
-/// Takes an object that has been counted out of its pool for good, and frees its `max_live` permit. Never unwinds, unless `free` does.
+/// Takes an object that has been counted out of its pool for good. It keeps its `max_live` permit if the caller is to
+/// replace it. Never unwinds, unless `free` does.
 ///
 /// # Safety
 ///
@@ -65,6 +66,7 @@ pub unsafe fn allocate<T>(core: &Core, make: impl FnOnce() -> T) -> Node {
 #[inline(always)]
 pub unsafe fn retire<R>(
     node: Node,
+    frees_permit: bool,
     panics: &mut Panics,
     free: impl FnOnce(&Core, Node, &mut Panics) -> R,
 ) -> R {
@@ -84,7 +86,7 @@ pub unsafe fn retire<R>(
     }
     // The permit is freed last, so that the population never passes `max_live`.
     if let Some(core) = with_permit {
-        core.central.free_permit(panics);
+        frees_permit.then(|| core.central.free_permit(panics));
         panics.catch(|| drop(core));
     }
     result
@@ -92,8 +94,8 @@ pub unsafe fn retire<R>(
 
 /// Destroys an object that has been counted. Never unwinds.
 #[inline(always)]
-pub fn destroy(node: Node, panics: &mut Panics) {
+pub fn destroy(node: Node, frees_permit: bool, panics: &mut Panics) {
     let free = |core: &Core, node, panics: &mut Panics| core.code.destroy(node, panics);
     // SAFETY: `UserCode::destroy` frees the node.
-    unsafe { retire(node, panics, free) };
+    unsafe { retire(node, frees_permit, panics, free) };
 }

@@ -92,12 +92,12 @@ impl Core {
         }
     }
 
-    /// Destroys an object that `validate` has refused. The caller keeps its turn meanwhile.
+    /// Destroys an object that `validate` has refused. Its `max_live` permit is kept meanwhile, so the caller keeps its turn.
     #[cold]
     fn replace_invalid(&self, invalid: Node, may_create: bool) -> Option<Admitted> {
         self.central.count_invalid();
         let permit = Reservation(self);
-        Panics::finish(|panics| object::destroy(invalid, panics));
+        Panics::finish(|panics| object::destroy(invalid, false, panics));
         let idle = self.central.take_replacement(!may_create);
         if idle.is_none() && may_create {
             std::mem::forget(permit);

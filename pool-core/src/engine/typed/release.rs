@@ -76,7 +76,7 @@ fn keep_or_destroy(node: Node, reset: Result<Usage, Event>, panics: &mut Panics)
     };
     if let Err((node, event)) = stored {
         Core::of(&node).count(event, panics);
-        object::destroy(node, panics);
+        object::destroy(node, true, panics);
     }
 }
 
