@@ -14,7 +14,9 @@ use crate::engine::policy::stats::{Counts, Event};
 use crate::engine::policy::trim::{Trimmer, Usage};
 use crate::engine::sys::barrier;
 use crate::engine::sys::rarely;
-use crate::engine::sys::sync::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize, Cell, Mutex, fence};
+use crate::engine::sys::sync::{
+    AtomicBool, AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, Cell, Mutex, fence,
+};
 use crate::engine::sys::unwind::Panics;
 
 /// The low bit of `top` marks the owner as busy, so that one store both finishes an operation and clears the mark.
@@ -55,7 +57,7 @@ pub(super) struct Shared {
     /// The pool has closed the gates. Objects may remain, so the owner must come to the lock before it creates one.
     pub needs_visit: AtomicBool,
     /// Where the pool keeps this cache's entry.
-    pub position: AtomicUsize,
+    pub position: AtomicU32,
     /// `None` once the pool has let go of the cache, so that a sleeping thread keeps none of the pool's memory.
     pool: Mutex<Option<Weak<dyn ExitHook>>>,
 }
@@ -84,7 +86,7 @@ impl Cache {
     pub(super) fn new(pool: Weak<dyn ExitHook>, position: usize) -> Self {
         let mut cache = Self::default();
         cache.shared.label = AtomicUsize::new(pool.as_ptr().addr());
-        cache.shared.position = AtomicUsize::new(position);
+        cache.shared.position = AtomicU32::new(position as u32);
         cache.shared.pool = Mutex::new(Some(pool));
         cache
     }
@@ -223,7 +225,7 @@ impl Cache {
     }
 
     pub(super) fn position(&self) -> usize {
-        self.shared.position.load(Relaxed)
+        self.shared.position.load(Relaxed) as usize
     }
 
     /// Lets the owner pop and push within `slots`, starting from `slots[len]`. The objects may have `room` bytes.

@@ -134,7 +134,7 @@ impl Stock {
     fn swap(&mut self, one: usize, other: usize) {
         self.entries.swap(one, other);
         for at in [one, other] {
-            self.entries[at].shared().position.store(at, Relaxed);
+            (self.entries[at].shared().position).store(at as u32, Relaxed);
         }
     }
 

@@ -155,7 +155,7 @@ impl Central {
         self.lock().limits
     }
 
-    /// For what is rare, and for a thread that has no cache to count in.
+    /// For a thread that has no cache to count in.
     pub fn count(&self, event: Event) {
         let once = std::array::from_fn(|at| u64::from(at == event as usize));
         self.lock().counters.add_events(once);

@@ -79,8 +79,8 @@ impl Stats {
         let count = |event| counts[event as usize];
         let refused = count(Event::Discarded) + count(Event::Rejected) + count(Event::Trimmed);
         self.released += count(Event::Pushed) + refused;
-        self.created += count(Event::Missed) + count(Event::Stillborn);
-        self.destroyed += count(Event::Stillborn) + refused;
+        self.created += count(Event::Missed);
+        self.destroyed += refused;
         self.misses += count(Event::Missed);
         self.detached += count(Event::Detached);
         self.rejected += count(Event::Rejected);
@@ -95,8 +95,6 @@ pub enum Event {
     Pushed,
     /// An acquire created an object.
     Missed,
-    /// An object was made, and destroyed before it was ever idle or in use.
-    Stillborn,
     Detached,
     /// By request, or by a panic.
     Discarded,

@@ -6,7 +6,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::core::Core;
 use super::object;
 use crate::engine::node::header::Node;
-use crate::engine::policy::stats::Event;
 use crate::engine::sys::unwind::Panics;
 
 /// The right to create one object. Dropping it frees the `max_live` permit that was taken for that.
@@ -28,7 +27,7 @@ impl Reservation<'_> {
                 (node, heap_bytes)
             }
             Err(payload) => {
-                core.central.count(Event::Stillborn);
+                core.central.count_stillborn();
                 object::destroy(node, true, &mut Panics::default());
                 resume_unwind(payload)
             }
@@ -65,7 +64,7 @@ impl Core {
             let Err(node) = self.store(node, heap_bytes, true, panics) else {
                 return true;
             };
-            self.central.count(Event::Stillborn);
+            self.central.count_stillborn();
             object::destroy(node, true, panics);
             false
         })
