@@ -26,12 +26,6 @@ pub fn finish() {
     system::exit_at_once(FINISHED)
 }
 
-/// Gives the parent a line to print.
-#[cfg(target_arch = "x86_64")]
-pub fn report(line: &str) {
-    let _ = writeln!(std::io::stderr(), "{line}");
-}
-
 /// Ends the child, for a system that cannot run its scenario.
 pub fn skip(reason: &str) -> ! {
     let _ = writeln!(std::io::stderr(), "{reason}");

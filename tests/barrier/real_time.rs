@@ -29,24 +29,23 @@ fn a_new_thread_makes_no_system_call_whether_the_pool_is_full_or_empty() {
     });
 }
 
+/// The trap flag is a debugging feature that a virtual machine may handle badly, so `.ci/platforms` runs these under qemu.
 #[cfg(target_arch = "x86_64")]
 mod interrupted {
     use std::hint::black_box;
 
     use pool_core::FixedPool;
 
-    use crate::child;
     use crate::stepping::interrupted_at;
 
     /// A pool that locked or waited would hang here, and the alarm would end the process.
     fn with_alarm(scenario: impl FnOnce()) {
-        child::finishes(|| {
-            crate::system::end_process_after(120);
-            scenario();
-        });
+        crate::system::end_process_after(120);
+        scenario();
     }
 
     #[test]
+    #[ignore = "it single-steps the processor: run `.ci/platforms stepping`"]
     fn a_handler_gets_all_the_other_objects_after_any_instruction_of_an_acquire_or_a_release() {
         static POOL: FixedPool<u32, 3> = FixedPool::new();
 
@@ -74,8 +73,8 @@ mod interrupted {
         });
     }
 
-    /// `--release` and `--nocapture` show the figures.
     #[test]
+    #[ignore = "it single-steps the processor: run `.ci/platforms stepping`"]
     fn the_slowest_acquire_of_a_large_pool_does_not_search_it_all() {
         static POOL: FixedPool<u32, 65_536> = FixedPool::new();
 
@@ -96,9 +95,7 @@ mod interrupted {
                 .map(|step| acquire(step, many_uses).max(acquire(0, || ())))
                 .max()
                 .unwrap();
-            child::report(&format!(
-                "an acquire takes {usual} instructions, and at most {slowest}"
-            ));
+            println!("an acquire takes {usual} instructions, and at most {slowest}");
             assert!(slowest < 20 * usual);
         });
     }
