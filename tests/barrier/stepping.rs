@@ -10,7 +10,12 @@ thread_local! {
     static INTERRUPTION: Cell<(usize, fn())> = const { Cell::new((0, || ())) };
 }
 
+#[repr(align(64))]
+struct Aligned(#[expect(dead_code, reason = "it only takes room")] u8);
+
 extern "C" fn on_trap(_: libc::c_int) {
+    // qemu 7.2 enters a handler with a misaligned stack. This variable makes the compiler align it.
+    std::hint::black_box(&mut Aligned(0));
     STEPS.set(STEPS.get() + 1);
     let (step, handler) = INTERRUPTION.get();
     (step == STEPS.get()).then(handler);
