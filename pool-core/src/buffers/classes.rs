@@ -135,8 +135,7 @@ impl<T: Send + 'static> Group<Classes<T>> {
                 favourite: favourite::<T>(index),
                 group: group.cloned().unwrap_or_default(),
             };
-            let mut blueprint =
-                Blueprint::new(Box::new(move || Vec::with_capacity(room)), class, true);
+            let mut blueprint = Blueprint::new(move || Vec::with_capacity(room), class, true);
             blueprint.plain();
             self.enrol(blueprint).1
         };

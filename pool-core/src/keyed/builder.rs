@@ -51,7 +51,7 @@ impl<K: Send + Sync + 'static, T: Send + 'static> KeyedPoolBuilder<K, T> {
         can_measure: bool,
     ) -> Self {
         let make_blueprint = move |last_use| {
-            let no_factory = Box::new(|| unreachable!("every acquire by key brings a factory"));
+            let no_factory = || unreachable!("every acquire by key brings a factory");
             Blueprint::new(no_factory, Touching(reset_for_key(), last_use), can_measure)
         };
         Self {

@@ -48,14 +48,14 @@ impl<T: 'static> PoolBuilder<T> {
     where
         T: Clear,
     {
-        Self::of(Blueprint::new(Box::new(create), Clearing::new(), true))
+        Self::of(Blueprint::new(create, Clearing::new(), true))
     }
 
     pub(crate) fn of_fresh() -> Self
     where
         T: Fresh + Send,
     {
-        let mut blueprint = Blueprint::new(Box::new(T::fresh), Clearing::new(), true);
+        let mut blueprint = Blueprint::new(T::fresh, Clearing::new(), true);
         blueprint.has_users_factory = false;
         if T::__is_plain(&Asking::NONE) {
             blueprint.plain();
@@ -80,7 +80,7 @@ impl<T: 'static> PoolBuilder<T> {
         create: impl Fn() -> T + Send + Sync + 'static,
         reset: impl Fn(&mut T) + Send + Sync + 'static,
     ) -> Self {
-        Self::of(Blueprint::new(Box::new(create), reset, false))
+        Self::of(Blueprint::new(create, reset, false))
     }
 
     fn of(blueprint: Blueprint<T>) -> Self {

@@ -108,9 +108,10 @@ impl LocalCache {
     }
 
     #[inline]
-    pub fn make_favourite(&self) {
+    pub fn favour(&self) -> &Self {
         let cache = NonNull::from(&*self.cache);
         WARM.with(|warm| warm.favourites[usize::from(self.favourite.0)].set(Some(cache)));
+        self
     }
 }
 

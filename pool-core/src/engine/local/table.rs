@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use foldhash::fast::FixedState;
 
 use super::favourites::LocalCache;
-use crate::engine::node::header::PoolId;
+use crate::engine::node::header::{Node, PoolId};
 use crate::engine::sys::is_process_exiting;
 use crate::engine::sys::sync::per_thread;
 use crate::engine::sys::unwind::Panics;
@@ -36,6 +36,13 @@ pub fn find(pool: PoolId) -> Option<Rc<LocalCache>> {
     let find = |table: &RefCell<Table>| table.borrow().caches.get(&pool).cloned();
     // The cache may be that of an earlier pool at the same address.
     TABLE.try_with(find).ok()?.filter(|cache| cache.is_of(pool))
+}
+
+/// An object from this thread's cache in `pool`, which becomes its favourite.
+#[inline]
+pub fn pop(pool: PoolId) -> Option<Node> {
+    let pop = |table: &RefCell<Table>| table.borrow().caches.get(&pool)?.favour().pop(pool);
+    TABLE.try_with(pop).ok()?
 }
 
 /// Gives this thread the cache that `create` makes. `None` if the thread is exiting, and has already lost its table.

@@ -66,10 +66,7 @@ impl<T: 'static> Handle<T> {
     /// An object from this thread's cache, whether or not that is its favourite. It takes no lock, and runs no hook.
     #[inline]
     pub fn acquire_cached(&self) -> Option<Lease<T>> {
-        let pool = self.id();
-        let cache = table::find(pool)?;
-        cache.make_favourite();
-        Some(self.lease(cache.pop(pool)?))
+        Some(self.lease(table::pop(self.id())?))
     }
 
     pub fn attach(&self, value: T) -> Lease<T> {

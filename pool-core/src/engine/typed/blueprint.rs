@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use super::core::Core;
 use super::handle::Handle;
-use super::hooks::{Compiled, Factory, OptionalHooks, Reset, compile};
+use super::hooks::{Compiled, OptionalHooks, Reset, compile};
 use crate::engine::cache::stock::Stock;
 use crate::engine::central::membership::Memberships;
 use crate::engine::central::population::Population;
@@ -27,7 +27,11 @@ pub struct Blueprint<T> {
 }
 
 impl<T: 'static> Blueprint<T> {
-    pub fn new<R: Reset<T>>(create: Factory<T>, reset: R, can_measure: bool) -> Self {
+    pub fn new(
+        create: impl Fn() -> T + Send + Sync + 'static,
+        reset: impl Reset<T>,
+        can_measure: bool,
+    ) -> Self {
         Self {
             compile: Box::new(|optional| compile(create, reset, optional)),
             hooks: OptionalHooks {

@@ -43,7 +43,7 @@ impl Core {
         if cache.needs_visit() {
             destroy_evicted(self.central.visit(&cache, false, panics), panics);
         }
-        cache.make_favourite();
+        cache.favour();
         Some(cache)
     }
 

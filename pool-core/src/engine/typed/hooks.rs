@@ -54,21 +54,21 @@ impl<T, F: Fn(&mut T) + Send + Sync + 'static> Reset<T> for F {
 ///
 /// # Safety
 ///
-/// The code of the node's pool is a `Hooks<T, R>`.
-unsafe fn release<T: 'static, R: Reset<T>, const HAS_HOOKS: bool>(node: Node) {
+/// The code of the node's pool is a `Hooks<T, R, F>`.
+unsafe fn release<T: 'static, R: Reset<T>, F, const HAS_HOOKS: bool>(node: Node) {
     if nesting::is_too_deep() {
         return nesting::defer(node, Disposal::Recycle);
     }
     // SAFETY: the caller vouches for the types. The node is ours, so its value is too, and it keeps the pool allocated.
     // Neither reference is used once the node has been given away.
     let (hooks, value) = unsafe {
-        let hooks = &*(&raw const *Core::of(&node).code).cast::<Hooks<T, R>>();
+        let hooks = &*(&raw const *Core::of(&node).code).cast::<Hooks<T, R, F>>();
         (hooks, &mut *value_of::<T>(node.as_ptr()))
     };
     let favourite = hooks.reset.favourite();
     // The call is through a pointer, which keeps rustc from inlining it before LLVM has learnt from the `&mut` that the
     // value is not the nesting state. LLVM can then drop the counting of depth from a reset that releases nothing.
-    let reset: fn(&Hooks<T, R>, &mut T) -> (Outcome, bool) = reset_nested::<T, R, HAS_HOOKS>;
+    let reset: fn(_, &mut T) -> (Outcome, bool) = reset_nested::<T, R, F, HAS_HOOKS>;
     let (outcome, has_deferred) = reset(hooks, value);
     // Only `finish_release` has a panic to drop. Saying so keeps the outcome in registers.
     let outcome = ManuallyDrop::new(outcome);
@@ -82,8 +82,8 @@ unsafe fn release<T: 'static, R: Reset<T>, const HAS_HOOKS: bool>(node: Node) {
 
 /// Also returns whether the reset has left deferred releases to finish.
 #[inline]
-fn reset_nested<T: 'static, R: Reset<T>, const HAS_HOOKS: bool>(
-    hooks: &Hooks<T, R>,
+fn reset_nested<T: 'static, R: Reset<T>, F, const HAS_HOOKS: bool>(
+    hooks: &Hooks<T, R, F>,
     value: &mut T,
 ) -> (Outcome, bool) {
     let work = AssertUnwindSafe(|| match HAS_HOOKS {
@@ -116,19 +116,17 @@ impl<T> OptionalHooks<T> {
     }
 }
 
-pub type Factory<T> = Box<dyn Fn() -> T + Send + Sync>;
-
 /// A pool's code, the warm path of a release that is compiled for it, and the favourite that this uses.
 pub(super) type Compiled = (Box<dyn UserCode>, unsafe fn(Node), Favourite);
 
-pub(super) fn compile<T: 'static, R: Reset<T>>(
-    create: Factory<T>,
+pub(super) fn compile<T: 'static, R: Reset<T>, F: Fn() -> T + Send + Sync + 'static>(
+    create: F,
     reset: R,
     optional: OptionalHooks<T>,
 ) -> Compiled {
     let release = match optional.affect_release() {
-        true => release::<T, R, true>,
-        false => release::<T, R, false>,
+        true => release::<T, R, F, true>,
+        false => release::<T, R, F, false>,
     };
     let favourite = reset.favourite();
     let hooks = Hooks {
@@ -139,13 +137,13 @@ pub(super) fn compile<T: 'static, R: Reset<T>>(
     (Box::new(hooks), release, favourite)
 }
 
-struct Hooks<T, R> {
-    create: Factory<T>,
+struct Hooks<T, R, F> {
+    create: F,
     reset: R,
     optional: OptionalHooks<T>,
 }
 
-impl<T: 'static, R: Reset<T>> Hooks<T, R> {
+impl<T: 'static, R: Reset<T>, F> Hooks<T, R, F> {
     #[inline]
     fn assert_is_code_of(&self, core: &Core) {
         assert!(std::ptr::addr_eq(self, &raw const *core.code));
@@ -179,7 +177,7 @@ impl<T: 'static, R: Reset<T>> Hooks<T, R> {
     }
 }
 
-impl<T: 'static, R: Reset<T>> UserCode for Hooks<T, R> {
+impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Hooks<T, R, F> {
     fn create(&self, core: &Core) -> Node {
         self.assert_is_code_of(core);
         // SAFETY: these hooks are the pool's code, so its objects are of type `T`.

@@ -9,6 +9,7 @@ use super::create::Reservation;
 use super::{object, release};
 use crate::engine::central::admission::{Admitted, Wait};
 use crate::engine::local::nesting::{self, Disposal};
+use crate::engine::local::table;
 use crate::engine::node::header::Node;
 use crate::engine::policy::stats::Event;
 use crate::engine::policy::wait_queue::Waiter;
@@ -51,7 +52,9 @@ impl Core {
         let mut admitted = match self.has_acquire_hooks.then(pop).flatten() {
             Some(node) => Admitted::Idle(node),
             None if may_create && self.has_nothing_near() => Admitted::Create,
-            None => self.admit(otherwise)?,
+            None => {
+                (table::pop(self.id()).map(Admitted::Idle)).or_else(|| self.admit(otherwise))?
+            }
         };
         while let Admitted::Idle(node) = admitted {
             match self.check_out(node, true) {
@@ -106,7 +109,7 @@ impl Core {
         idle.map(Admitted::Idle)
     }
 
-    /// Tries the thread's cache, and then asks the pool.
+    /// Gives the thread a cache, or renews its loan if the pool has asked for that. If it is empty, asks the pool.
     #[inline(never)]
     fn admit(&self, otherwise: Otherwise<'_>) -> Option<Admitted> {
         let own = Panics::finish(|panics| self.own_cache(panics));
