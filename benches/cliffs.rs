@@ -24,7 +24,7 @@ const FEW_AND_MANY: [(&str, u32); 2] = [("10", 10), ("10,000", 10_000)];
 #[derive(Poolable, Default)]
 struct Particle([u64; 8]);
 
-/// The same in a size that is not a power of two, for which mimalloc has no short cut.
+/// The same in a size that is not a power of two, which an allocator may treat differently.
 #[derive(Poolable, Default)]
 struct Wider([u64; 12]);
 

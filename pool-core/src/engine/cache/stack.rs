@@ -252,7 +252,7 @@ impl Cache {
 
 impl Shared {
     pub fn is_fenced(&self) -> bool {
-        !barrier::ASYMMETRIC || self.label.load(Relaxed) & FENCED != 0
+        self.label.load(Relaxed) & FENCED != 0
     }
 
     pub fn events(&self) -> Counts {

@@ -36,6 +36,7 @@ impl Central {
         self.lock().memberships.follow(budget, member);
     }
 
+    /// For a pool that will never have an object again.
     pub fn leave_budgets(&self) {
         self.lock().memberships.leave_all();
     }

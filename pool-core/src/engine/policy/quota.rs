@@ -8,7 +8,7 @@ use super::amount::Amount;
 /// The most that a cache holds. A larger object goes to the depot, where every thread finds it.
 pub const LARGEST_CACHE: Amount = Amount::new(2048, 256 << 10);
 /// The most that a thread which only releases may cache. More would save it locking, and keep more from the producer.
-pub const FEW: usize = 128;
+pub const FEW: usize = 256;
 /// The most that an empty cache fetches. It is half a cache, so that a few releases do not send it all back.
 const BATCH: Amount = Amount::new(LARGEST_CACHE.objects / 2, LARGEST_CACHE.bytes / 2);
 /// The slots of a cache in a pool of few objects. More would save a growing pool a few allocations.
@@ -73,8 +73,8 @@ impl Sizing {
 
     /// For a thread that has taken `demand` objects, and is to hold these.
     fn quota(&self, demand: usize, held: Amount) -> Amount {
-        // Threads that only release hide at most half of the pool together.
-        let unearned = (self.live / (2 * self.caches)).min(FEW);
+        // Some thread acquires. The others, if they only release, hide at most half of the pool together.
+        let unearned = (self.live / (2 * self.caches - 2).max(2)).min(FEW);
         let objects = demand.max(unearned).min(self.slots());
         // Bytes for objects much larger than those that it holds would be kept from other caches and pools for nothing.
         let twice_the_mean = 2 * held.bytes.div_ceil(held.objects as u64);
@@ -122,7 +122,7 @@ mod tests {
     fn a_quota_starts_small_and_grows_with_demand_up_to_a_bound() {
         let quota = |live, in_use| pool(2, live).after_release(with_in_use(in_use), 100).quota;
         let objects = [quota(1, 0), quota(12, 0), quota(9999, 0)].map(|it| it.objects);
-        assert_eq!(objects, [1, 3, FEW]);
+        assert_eq!(objects, [1, 6, FEW]);
         assert_eq!(quota(9999, 500), Amount::new(500, 500 * 200));
         assert_eq!(quota(9999, 9999), LARGEST_CACHE);
     }

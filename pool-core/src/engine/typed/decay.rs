@@ -1,7 +1,8 @@
 //! Giving memory back with no tick and no thread.
 //!
 //! A plain pool that has more idle than it is spared joins one list. Every thread that releases objects, to any pool,
-//! looks at that list now and then, and does a small piece of one pool's expiry.
+//! looks at that list now and then, and does a small piece of one pool's expiry. That also takes out of the list a
+//! pool that has little idle again, or has ended.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -52,10 +53,6 @@ pub fn join(core: &Core) {
         list.pools.insert(core.id(), pool);
         DUE.fetch_min(millis() + REST_MILLIS, Relaxed);
     }
-}
-
-pub fn leave(core: &Core) {
-    (core.is_plain && HAS_CLOCK).then(|| list().pools.remove(&core.id()));
 }
 
 /// Does a piece of decay if one is due. Returns after how many releases to come again. Never unwinds.

@@ -119,7 +119,6 @@ impl Core {
     fn close(&self) {
         self.on_close.get().inspect(|tell| tell(self.id().0));
         let evicted = self.central.close();
-        decay::leave(self);
         Panics::finish(|panics| {
             destroy_evicted(evicted, panics);
             if self.central.population.remove_one() {
