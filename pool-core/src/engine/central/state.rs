@@ -30,7 +30,7 @@ pub struct Central {
     pub population: Population,
     // Each unlock updates these, so that creating, trimming or refusing an object needs no lock.
     pub(super) is_depot_empty: AtomicBool,
-    /// An object of this many bytes or more cannot be kept, whatever the caches hold.
+    /// An object of this many bytes or more cannot be kept, whatever the caches hold. A smaller one may be refused too.
     pub(super) too_many_bytes: AtomicU64,
     /// A [`Trimming`]. A late value is harmless, so loom need not model it.
     trimming: AtomicU8,
@@ -82,14 +82,17 @@ impl Drop for Locked<'_> {
         let (state, central) = (&mut *self.0, self.1);
         state.memberships.settle(&state.stock);
         state.stock.depot.shrink_to(state.stock.live);
-        let in_depot = state.stock.depot.held();
-        let room = state.limits.idle_bound().saturating_sub(in_depot);
+        let (in_depot, trimming) = (state.stock.depot.held(), state.limits.trimming());
+        let room = match trimming {
+            // An outlier counts as trimmed even if the pool has no room for it, so it must get as far as the trimmer.
+            Trimming::Replace => Amount::ANY,
+            _ => state.limits.idle_bound().saturating_sub(in_depot),
+        };
         let largest = Amount::bytes_of(central.object_size, state.limits.most_heap());
         let most = room.bytes.min(largest);
         let too_many = if room.objects > 0 { most + 1 } else { 0 };
         central.too_many_bytes.store(too_many, Relaxed);
         central.is_depot_empty.store(in_depot.objects == 0, Relaxed);
-        let trimming = state.limits.trimming();
         central.trimming.store(trimming as u8, Relaxed);
     }
 }

@@ -66,8 +66,7 @@ impl<T> Clone for Handle<T> {
         // The `Arc` aborts before its count overflows, and that count is the larger.
         let core = Arc::clone(&self.core);
         core.handles.fetch_add(1, Relaxed);
-        // SAFETY: it is the same pool, and has counted the new handle.
-        unsafe { Self::from_core(core) }
+        Self { core, ..*self }
     }
 }
 

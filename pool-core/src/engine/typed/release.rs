@@ -4,7 +4,6 @@ use super::core::Core;
 use super::{decay, object, trimming};
 use crate::engine::local::nesting::{self, Disposal};
 use crate::engine::node::header::Node;
-use crate::engine::policy::options::Trimming;
 use crate::engine::policy::stats::Event;
 use crate::engine::policy::trim::Usage;
 use crate::engine::sys::is_process_exiting;
@@ -64,13 +63,8 @@ fn keep_or_destroy(node: Node, reset: Result<Usage, Event>, panics: &mut Panics)
         return;
     }
     let central = &Core::of(&node).central;
-    // `auto_trim(true)` counts an outlier as trimmed, even if the pool has no room for it.
-    let may_be_outlier =
-        |heap| central.trims_by(Trimming::Replace) && heap <= central.limits().most_heap();
     let stored = match reset {
-        Ok(usage) if central.is_too_full_for(usage.held) && !may_be_outlier(usage.held) => {
-            Err((node, Event::Rejected))
-        }
+        Ok(usage) if central.is_too_full_for(usage.held) => Err((node, Event::Rejected)),
         Ok(usage) => keep(node, usage, panics),
         Err(event) => Err((node, event)),
     };
