@@ -64,7 +64,9 @@ fn later_makes_no_difference_to_a_build_with_fences() {
 #[cfg(not(pool_core_fence))]
 mod later_a_sleeping_thread {
     use std::pin::Pin;
-    use std::task::{Context, Waker};
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+    use std::task::{Context, Wake, Waker};
 
     use support::balance::balanced;
     use support::census::Census;
@@ -158,6 +160,31 @@ mod later_a_sleeping_thread {
             assert!(user.run(move || pool.try_acquire().is_err()), "overtook");
             drop(leaver);
             assert_eq!(are_served(), [true; 2]);
+        });
+    }
+
+    #[test]
+    fn wakes_a_waiter_although_another_call_has_emptied_its_cache_first() {
+        struct Woken(AtomicBool);
+
+        impl Wake for Woken {
+            fn wake(self: Arc<Self>) {
+                self.0.store(true, Relaxed);
+            }
+        }
+
+        child::finishes(|| {
+            child::require_membarrier();
+            let pool = Pool::<String>::builder().max_live(1).build();
+            let user = Sleeper::caching(&pool, 1);
+            filter::refuse_barrier();
+            let woken = Arc::new(Woken(AtomicBool::new(false)));
+            let (mut waiter, waker) = (pool.acquire_async(), Waker::from(Arc::clone(&woken)));
+            let context = &mut Context::from_waker(&waker);
+            assert!(Pin::new(&mut waiter).poll(context).is_pending());
+            let same = pool.clone();
+            assert!(user.run(move || same.remove(0) == 0 && same.try_acquire().is_err()));
+            assert!(woken.0.load(Relaxed));
         });
     }
 

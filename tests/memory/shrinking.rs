@@ -44,6 +44,20 @@ fn clear_shrinks_the_caches_of_sleeping_threads() {
 }
 
 #[test]
+fn so_it_does_after_a_removal_that_left_them_alone() {
+    let _alone = alone();
+    let pool = Pool::<Particle>::new();
+    let sleepers: Vec<_> = (0..4).map(|_| Sleeper::caching(&pool, 1)).collect();
+    let left = bytes_left_by(|| {
+        pool.prewarm(3000);
+        sleepers.iter().for_each(|sleeper| sleeper.cycle(&pool, 2));
+        pool.remove(2984);
+        pool.clear();
+    });
+    assert!(left < NOISE);
+}
+
+#[test]
 fn expiry_shrinks_the_caches_of_threads_that_keep_working() {
     let _alone = alone();
     let pool = Pool::<Particle>::new();

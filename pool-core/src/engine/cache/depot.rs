@@ -123,10 +123,8 @@ impl Depot {
     }
 
     pub fn pop_newest(&mut self) -> Option<Node> {
-        let idle = self.idle.pop_back()?;
-        self.bytes -= idle.bytes;
-        self.marks = self.marks.map(|count| count.min(self.idle.len()));
-        Some(idle.node)
+        let newest = Amount::new(1, self.idle.back()?.bytes);
+        Some(self.take_newest(newest).next()?.node)
     }
 
     pub fn pop_oldest(&mut self) -> Option<Node> {

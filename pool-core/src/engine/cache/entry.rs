@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::depot::{Depot, Idle};
-use super::stack::{Cache, Shared, Slot};
+use super::stack::{Cache, SharedPart, Slot};
 use crate::engine::node::header::Node;
 use crate::engine::policy::amount::Amount;
 use crate::engine::sys::sync::{AtomicUsize, Cell, wait_until};
@@ -41,7 +41,7 @@ impl CacheEntry {
         }
     }
 
-    pub fn shared(&self) -> &Shared {
+    pub fn shared(&self) -> &SharedPart {
         &self.cache.shared
     }
 
@@ -96,7 +96,6 @@ impl CacheEntry {
     pub fn recall(&mut self, own: &Cache, depot: &mut Depot) {
         assert!(ptr::eq(&*self.cache, own), "the cache is of another pool");
         own.shared.close_gates();
-        own.shared.needs_visit.store(false, Relaxed);
         // SAFETY: the owner is this thread, so it is not in a push or a pop, and will see that the gates are closed.
         unsafe { self.empty_into(depot) };
     }

@@ -43,7 +43,7 @@ pub(super) struct Slot {
 /// The part of a cache that its pool uses too.
 #[derive(Default)]
 #[repr(C)]
-pub(super) struct Shared {
+pub(super) struct SharedPart {
     /// The pool's id, and [`FENCED`]. It changes only under the pool's lock.
     label: AtomicUsize,
     /// While the gates are open, the last slot that is filled. Only the owner writes it.
@@ -55,7 +55,7 @@ pub(super) struct Shared {
     /// Only the owner writes them.
     events: Counts<AtomicU64>,
     /// The pool has closed the gates. Objects may remain, so the owner must come to the lock before it creates one.
-    pub needs_visit: AtomicBool,
+    needs_visit: AtomicBool,
     /// Where the pool keeps this cache's entry.
     pub position: AtomicU32,
     /// `None` once the pool has let go of the cache, so that a sleeping thread keeps none of the pool's memory.
@@ -75,7 +75,7 @@ pub struct Cache {
     small: OwnerCell<u32>,
     /// Once it has made this many pushes, the owner takes the slow path to do its share of decay.
     pub next_decay_check: OwnerCell<u64>,
-    pub(super) shared: Shared,
+    pub(super) shared: SharedPart,
     /// The most heap that `max_object_bytes` allows.
     largest: OwnerCell<u32>,
     pub trimmer: RefCell<Trimmer>,
@@ -142,15 +142,15 @@ impl Cache {
     /// Pushes an object that is not small, if the trimmer plainly lets it keep its room.
     #[inline(always)]
     pub fn push_large(&self, mut node: Node, size: usize, usage: Usage) -> Result<(), Node> {
-        if !(self.is_routine(0) && self.allows(usage.held)) {
+        if !(self.is_routine(0) && self.allows(usage.heap)) {
             return Err(node);
         }
         let (growth, mut trimmer) = (node.state().growth, self.trimmer.borrow_mut());
-        let held = usage.held.saturating_sub(self.small.get() as usize);
-        if !trimmer.passes(growth, Usage { held, ..usage }) {
+        let heap = usage.heap.saturating_sub(self.small.get() as usize);
+        if !trimmer.passes(growth, Usage { heap, ..usage }) {
             return Err(node);
         }
-        self.push(node, size + usage.held)?;
+        self.push(node, size + usage.heap)?;
         trimmer.note_push(growth, usage.used);
         Ok(())
     }
@@ -220,6 +220,10 @@ impl Cache {
         self.shared.needs_visit.load(Relaxed)
     }
 
+    pub fn note_visit(&self) {
+        self.shared.needs_visit.store(false, Relaxed);
+    }
+
     pub fn pool(&self) -> Option<Arc<dyn ExitHook>> {
         self.shared.pool.lock().as_ref()?.upgrade()
     }
@@ -250,7 +254,7 @@ impl Cache {
     }
 }
 
-impl Shared {
+impl SharedPart {
     pub fn is_fenced(&self) -> bool {
         self.label.load(Relaxed) & FENCED != 0
     }

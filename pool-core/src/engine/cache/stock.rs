@@ -13,7 +13,7 @@ use crate::engine::policy::stats::{Event, Stats};
 use crate::engine::sys::barrier;
 
 pub struct Stock {
-    /// It is public and so could be exchanged. An entry checks that it is given its own pool's.
+    /// Safe code could swap in another pool's depot, so each entry checks `depot.pool`.
     pub depot: Depot,
     /// It was made with the pool, so it does not point into a plug-in that only uses the pool.
     pool: Weak<dyn ExitHook>,
@@ -23,7 +23,7 @@ pub struct Stock {
     active: usize,
     /// The pool's objects, idle and in use, as of when its lock was taken.
     pub live: usize,
-    /// No entry's array is for more objects, unless its owner has been asked to visit.
+    /// No entry's array is for more objects. It saves searching the entries at every eviction.
     most_capacity: usize,
     /// The sum of the caches' quotas.
     quotas: Amount,
@@ -33,8 +33,9 @@ pub struct Stock {
 
 /// Shows that all of a pool's gates were closed, so that one barrier can serve the thieves of several pools.
 pub struct ClosedGates {
-    /// The pool, and its count of openings.
-    when: (PoolId, u64),
+    /// It keeps the pool's address from going to another.
+    pool: Weak<dyn ExitHook>,
+    openings: u64,
     had_barrier: bool,
 }
 
@@ -157,11 +158,11 @@ impl Stock {
         let uncovered = (self.live).saturating_sub(self.depot.len() + self.quotas.objects);
         let most = uncovered.max(FEW.min(self.live).saturating_sub(held.objects));
         entry.demand = entry.demand.saturating_add(new_misses as usize).min(most);
-        let in_use = entry.demand;
+        let demand = entry.demand;
         Loan {
             held,
             quota,
-            in_use,
+            demand,
         }
     }
 
@@ -176,7 +177,7 @@ impl Stock {
         if !(capacity..=2 * capacity).contains(&entry.capacity()) {
             entry.resize(capacity);
         }
-        entry.demand = loan.in_use;
+        entry.demand = loan.demand;
         self.most_capacity = self.most_capacity.max(entry.capacity());
         if loan.quota.objects > 0 {
             self.openings += 1;
@@ -190,16 +191,18 @@ impl Stock {
         self.with_quotas()
             .for_each(|it| it.shared().ask_for_visit());
         ClosedGates {
-            when: (self.pool(), self.openings),
+            pool: self.pool.clone(),
+            openings: self.openings,
             had_barrier: false,
         }
     }
 
-    /// Recalls every cache. If any has a quota that needs a barrier, which may be that of an `earlier` first half. A cache
-    /// that is out of reach, because the system has begun to refuse the barrier, keeps its quota until its owner comes.
+    /// Recalls every cache. If any has a quota, that takes a barrier, unless `earlier` had one and no gate has opened since.
+    /// If the system has begun to refuse the barrier, a cache that has no fences keeps its quota until its owner comes.
     pub fn steal(&mut self, earlier: Option<&ClosedGates>) {
         let now = self.close_gates();
-        let had_barrier = earlier.is_some_and(|it| it.had_barrier && it.when == now.when);
+        let is_same = |it: &ClosedGates| it.pool.ptr_eq(&now.pool) && it.openings == now.openings;
+        let had_barrier = earlier.is_some_and(|it| it.had_barrier && is_same(it));
         let barrier_worked = self.has_quotas() && (had_barrier || barrier::heavy());
         for at in (0..self.active).rev() {
             let entry = &mut self.entries[at];
@@ -229,16 +232,17 @@ impl Stock {
     /// Frees the arrays that are for far more than `capacity` objects. An owner that may be using its own does that at
     /// its next visit.
     pub fn shrink_caches(&mut self, capacity: usize) {
-        if self.most_capacity <= 2 * capacity {
+        let most = 2 * capacity;
+        if self.most_capacity <= most {
             return;
         }
-        self.most_capacity = 2 * capacity;
-        let is_large = |entry: &&mut CacheEntry| entry.capacity() > 2 * capacity;
-        for entry in self.entries.iter_mut().filter(is_large) {
+        self.most_capacity = most;
+        for entry in self.entries.iter_mut().filter(|it| it.capacity() > most) {
             match entry.has_quota() {
                 true => entry.shared().ask_for_visit(),
                 false => entry.resize(0),
             }
+            self.most_capacity = self.most_capacity.max(entry.capacity());
         }
     }
 }

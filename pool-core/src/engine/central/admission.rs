@@ -31,10 +31,16 @@ impl Central {
 
     /// `None` only at `max_live`.
     pub fn admit(&self, wait: Option<Wait<'_>>) -> Option<Admitted> {
-        match self.has_max_live {
-            true => self.lock().admit_in_turn(wait),
-            false => Some(self.lock().take().map_or(Admitted::Create, Admitted::Idle)),
+        let mut state = self.lock();
+        if !self.has_max_live {
+            return Some(state.take().map_or(Admitted::Create, Admitted::Idle));
         }
+        state.admit_in_turn(wait).or_else(|| {
+            // A thief with no barrier may have left objects in the caller's cache that waiters have a right to.
+            state.recall_own();
+            self.unlock_and_wake(state, &mut Panics::default());
+            None
+        })
     }
 
     /// An idle object from any thread, unless waiters have a right to it.
@@ -81,7 +87,7 @@ impl Central {
     pub fn count_attached(&self, node: &Node) {
         let mut state = self.lock();
         state.counters.attached += 1;
-        // In a group, it is only a buffer that has outgrown another size.
+        // A group attaches only buffers that outgrew another size, which do not count as prewarmed.
         if self.group.is_none() {
             state.limits.prewarmed = state.stock.live.min(state.limits.prewarmed + 1);
         }
@@ -138,7 +144,7 @@ impl State {
             return None;
         }
         if let Some(ticket) = wait.as_mut().and_then(|wait| wait.ticket.take()) {
-            // It was woken, so the queue has no waker of its left to drop here.
+            // It was woken, so `leave` returns no waker to drop under the lock.
             queue.leave(ticket);
         }
         if let Some(node) = self.take_from_anywhere() {

@@ -21,10 +21,8 @@ const FREE_BOOKKEEPING: u64 = 128 << 10;
 
 /// What a budget can ask of one of its pools. It holds no lock meanwhile, and no method unwinds.
 pub trait Member: Send + Sync {
-    /// `None` if that has already returned all the pool's quotas, or the pool has ended.
-    fn close_gates(&self, panics: &mut Panics) -> Option<ClosedGates>;
-
-    fn return_quotas(&self, closed: &ClosedGates, panics: &mut Panics);
+    /// See [`Central::return_quotas`](super::state::Central::return_quotas).
+    fn return_quotas(&self, closed: Option<&ClosedGates>) -> Option<ClosedGates>;
 
     /// Destroys idle objects until the budget has room for the request, and returns how many.
     fn shed(&self, budget: &Budget, request: Request, panics: &mut Panics) -> usize;
@@ -173,7 +171,7 @@ impl Budget {
         if !needed.idle.fits_in(self.bound()) {
             return false;
         }
-        self.recall_quotas(needed, panics);
+        self.recall_quotas(needed);
         if self.evicts == Evicts::AtRelease {
             self.evict(request, panics);
         }
@@ -202,7 +200,7 @@ impl Budget {
     }
 
     /// If there is no `room`, empties every cache into its pool's depot, with one barrier for all.
-    fn recall_quotas(&self, room: Charge, panics: &mut Panics) {
+    fn recall_quotas(&self, room: Charge) {
         let accounts = self.accounts.lock();
         if accounts.has_room(room) {
             return;
@@ -210,14 +208,14 @@ impl Budget {
         let holders = Vec::from_iter(accounts.with_quotas.values().cloned());
         drop(accounts);
 
-        let close = |it: Arc<Account>| Some((it.member.close_gates(panics)?, it));
+        let close = |it: Arc<Account>| Some((it.member.return_quotas(None)?, it));
         let (mut closed, holders): (Vec<_>, Vec<_>) = holders.into_iter().filter_map(close).unzip();
         if !closed.is_empty() {
             ClosedGates::issue_barrier(&mut closed);
             self.paused_for.store(PAUSE as usize, Relaxed);
         }
         for (account, gates) in holders.iter().zip(&closed) {
-            account.member.return_quotas(gates, panics);
+            account.member.return_quotas(Some(gates));
         }
     }
 

@@ -44,7 +44,7 @@ impl Central {
     pub fn close(&self) -> Evicted {
         let mut state = self.lock();
         state.limits.max_idle = Some(0);
-        state.memberships.leave_all();
+        state.memberships = Default::default();
         if state.stock.depot.len() == state.stock.live {
             // The caches are empty and no guard is left to fill them, so their quotas are not worth a barrier.
             return state.evict_while(|_, _| true);
@@ -78,8 +78,8 @@ impl Central {
         let mut state = self.lock();
         state.counters.destroyed += 1;
         state.counters.rejected += 1;
-        // A snapshot meanwhile has taken it for acquired. If there was none, the next one corrects this.
-        state.acquired = state.acquired.saturating_sub(1);
+        // A snapshot since the pop has counted it as acquired. If there was none, the next one undoes this.
+        state.counters.acquired = state.counters.acquired.saturating_sub(1);
     }
 
     /// Counts an object that was made, and is destroyed before it was ever idle or in use.

@@ -52,10 +52,6 @@ impl Memberships {
         }
     }
 
-    pub fn leave_all(&mut self) {
-        self.all.clear();
-    }
-
     pub fn is_paused(&self) -> bool {
         let is_paused = |it: &Membership| it.budget.paused_for.load(Relaxed) > 0;
         self.all.iter().any(is_paused)

@@ -21,6 +21,7 @@ impl Central {
     pub fn visit(&self, own: &Cache, is_exiting: bool, panics: &mut Panics) -> Evicted {
         let mut guard = self.lock();
         let state = &mut *guard;
+        own.note_visit();
         let loan = state.stock.recall(own);
         match is_exiting {
             true => state.stock.remove_cache(own, &mut state.counters),
@@ -36,20 +37,17 @@ impl Central {
         self.lock().memberships.follow(budget, member);
     }
 
-    /// For a pool that will never have an object again.
-    pub fn leave_budgets(&self) {
-        self.lock().memberships.leave_all();
-    }
-
-    /// The first half of giving all quotas back to a budget. `None` if no other thread has one, and so that is all.
-    pub fn close_gates(&self) -> Option<ClosedGates> {
+    /// Gives all quotas back to a budget, and destroys nothing. If that needs a barrier, it only closes the gates, and
+    /// the caller comes again with what it returns, after one barrier for all its pools.
+    pub fn return_quotas(&self, closed: Option<&ClosedGates>) -> Option<ClosedGates> {
         let mut state = self.lock();
         state.recall_own();
+        closed.inspect(|gates| state.stock.steal(Some(gates)));
         state.stock.has_quotas().then(|| state.stock.close_gates())
     }
 
-    /// The second half. It destroys nothing: the caches' objects go to the depot.
-    pub fn return_quotas(&self, closed: &ClosedGates) {
-        self.lock().stock.steal(Some(closed));
+    /// For a pool that will never have an object again.
+    pub fn leave_budgets(&self) {
+        self.lock().memberships = Default::default();
     }
 }

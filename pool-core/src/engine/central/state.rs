@@ -41,10 +41,8 @@ pub(super) struct State {
     /// What it has committed is within the idle bound, and its caches have no quota while the semaphore watches releases.
     /// Only a cache that is out of reach can break either rule.
     pub stock: Stock,
-    /// What was counted under the lock, and by threads that have exited.
+    /// What was counted under the lock, and by threads that have exited. Its `acquired` is that of the last snapshot.
     pub counters: Stats,
-    /// The acquires as of the last snapshot.
-    pub acquired: u64,
     pub limits: Options,
     /// How long the expiry period has lasted. It stands still while there is no timeout.
     pub period: Duration,
@@ -108,7 +106,6 @@ impl Central {
         let state = State {
             stock,
             counters: Stats::default(),
-            acquired: 0,
             limits,
             period: Duration::ZERO,
             counted_until: None,
@@ -173,11 +170,11 @@ impl Central {
         // so a snapshot that races with the owners can only be too low. It then keeps the last figure.
         let not_acquired = stats.destroyed + idle.objects as u64;
         let acquired = (stats.created + stats.released).saturating_sub(not_acquired);
-        state.acquired = state.acquired.max(acquired).max(stats.misses);
+        stats.acquired = stats.acquired.max(acquired).max(stats.misses);
+        state.counters.acquired = stats.acquired;
         let live =
             (stats.created + stats.attached).saturating_sub(stats.destroyed + stats.detached);
         Stats {
-            acquired: state.acquired,
             idle: live.min(idle.objects as u64),
             idle_bytes: idle.bytes,
             in_use: live.saturating_sub(idle.objects as u64),

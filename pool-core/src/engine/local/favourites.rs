@@ -1,6 +1,6 @@
 //! For each type, the cache that this thread used last. The warm path tries only that one.
 //!
-//! Its address is known at compile time, so the processor can load it before it knows which pool is wanted.
+//! Its thread-local slot is known at compile time, so the processor can load it before it knows which pool is wanted.
 
 use std::cell::Cell;
 use std::ops::Deref;
@@ -64,7 +64,7 @@ impl Favourite {
         self.get()?.pop(pool)
     }
 
-    /// Gives the node back, unless the favourite is its pool's cache, has room, and finds the release routine.
+    /// Gives the node back, unless the favourite is its pool's cache, has room, and no trim or decay is due.
     #[inline(always)]
     pub fn push(self, node: Node, size: usize, heap: usize) -> Result<(), Node> {
         match self.get().filter(|it| it.is_routine(heap)) {
@@ -89,7 +89,7 @@ impl Favourite {
         (self.get().filter(is_usable).map(|it| it.count(event))).is_some()
     }
 
-    /// Whether the favourite is the cache of `pool`, and has no object.
+    /// Whether the favourite is the cache of `pool`, is empty, and needs no visit.
     #[inline(always)]
     pub fn is_empty(self, pool: PoolId) -> bool {
         self.get().is_some_and(|it| it.is_of(pool) && it.is_empty())

@@ -14,7 +14,7 @@ const MAX_DEPTH: usize = 32;
 // The parts of the state. They share a word, so that the warm path has one comparison to make.
 /// Set while there are deferred releases.
 const DEFERRED: usize = 1;
-/// Times the number of releases that are under way.
+/// Added once for each release that is under way.
 const LEVEL: usize = 2;
 
 /// What is to become of an object that has left its guard.

@@ -42,7 +42,7 @@ pub struct State {
 #[derive(Clone, Copy, Default)]
 pub struct Growth {
     pub stage: Stage,
-    /// The last trim left less than `2^left_bits` bytes. Small where it left nothing.
+    /// The last trim left under `2^left_bits` bytes above the small limit. Zero if it left none.
     pub left_bits: u8,
 }
 
@@ -51,7 +51,7 @@ pub enum Stage {
     /// It has never outgrown the size that is left alone.
     #[default]
     Small,
-    /// It is small again.
+    /// It has been trimmed, and not judged since.
     Shrunk,
     /// It is large, and its lengths showed why.
     Filled,

@@ -27,7 +27,7 @@ pub struct Loan {
     /// How much its cache may hold.
     pub quota: Amount,
     /// How many more objects it has taken, and so may come to release.
-    pub in_use: usize,
+    pub demand: usize,
 }
 
 /// What the quotas of a pool's caches depend on.
@@ -44,18 +44,18 @@ impl Sizing {
     /// What a thread should have once it has released an object of `bytes`. If its cache cannot grow to take that one, the
     /// others stay in the depot.
     pub fn after_release(&self, last: Loan, bytes: u64) -> Loan {
-        let (object, in_use) = (Amount::new(1, bytes), last.in_use.saturating_sub(1));
+        let (object, demand) = (Amount::new(1, bytes), last.demand.saturating_sub(1));
         let all = last.held + object;
         // An object that another thread acquired earns no room, or a consumer's cache would grow with each release.
-        let earned = self.quota(last.in_use + last.held.objects, all);
+        let earned = self.quota(last.demand + last.held.objects, all);
         let (held, quota) = match all.fits_in(earned) {
             true => (all, earned),
-            false => (object, self.quota(last.in_use, object).max(object)),
+            false => (object, self.quota(last.demand, object).max(object)),
         };
         Loan {
             held,
             quota,
-            in_use,
+            demand,
         }
     }
 
@@ -63,11 +63,11 @@ impl Sizing {
     pub fn after_acquire(&self, last: Loan, in_depot: usize) -> Loan {
         // Under `max_live`, a thread that took the others' part would only have it stolen back.
         let sharers = if self.has_max_live { self.caches } else { 1 };
-        let count = (last.in_use + last.held.objects).min(in_depot / sharers);
+        let count = (last.demand + last.held.objects).min(in_depot / sharers);
         Loan {
             held: Amount::new(count, u64::MAX).min(BATCH).min(self.share()),
             quota: last.quota,
-            in_use: last.in_use + 1,
+            demand: last.demand + 1,
         }
     }
 
@@ -109,18 +109,16 @@ mod tests {
         }
     }
 
-    fn with_in_use(in_use: usize) -> Loan {
-        let (held, quota) = (Amount::ZERO, Amount::ZERO);
+    fn with_demand(demand: usize) -> Loan {
         Loan {
-            held,
-            quota,
-            in_use,
+            demand,
+            ..Loan::default()
         }
     }
 
     #[test]
     fn a_quota_starts_small_and_grows_with_demand_up_to_a_bound() {
-        let quota = |live, in_use| pool(2, live).after_release(with_in_use(in_use), 100).quota;
+        let quota = |live, demand| pool(2, live).after_release(with_demand(demand), 100).quota;
         let objects = [quota(1, 0), quota(12, 0), quota(9999, 0)].map(|it| it.objects);
         assert_eq!(objects, [1, 6, FEW]);
         assert_eq!(quota(9999, 500), Amount::new(500, 500 * 200));
@@ -129,7 +127,7 @@ mod tests {
 
     #[test]
     fn the_full_cache_of_a_thread_that_only_releases_does_not_grow() {
-        let mut last = with_in_use(0);
+        let mut last = with_demand(0);
         last.held = Amount::new(FEW, 100);
         let next = pool(2, 9999).after_release(last, 1);
         assert_eq!((next.held.objects, next.quota.objects), (1, FEW));
@@ -139,17 +137,17 @@ mod tests {
     fn one_cache_may_have_the_whole_bound_and_several_share_half() {
         let [mut alone, mut shared] = [pool(1, 9999), pool(4, 9999)];
         (alone.idle_bound, shared.idle_bound) = (Amount::new(80, 800), Amount::new(80, 800));
-        let quotas = [alone, shared].map(|it| it.after_release(with_in_use(1000), 10).quota);
+        let quotas = [alone, shared].map(|it| it.after_release(with_demand(1000), 10).quota);
         assert_eq!(quotas, [alone.idle_bound, Amount::new(10, 100)]);
     }
 
     #[test]
     fn a_batch_follows_demand_and_is_fair_under_max_live() {
         let mut sizing = pool(2, 9999);
-        assert_eq!(sizing.after_acquire(with_in_use(3), 100).held.objects, 3);
-        assert_eq!(sizing.after_acquire(with_in_use(5000), 5000).held, BATCH);
+        assert_eq!(sizing.after_acquire(with_demand(3), 100).held.objects, 3);
+        assert_eq!(sizing.after_acquire(with_demand(5000), 5000).held, BATCH);
         sizing.has_max_live = true;
-        assert_eq!(sizing.after_acquire(with_in_use(99), 100).held.objects, 50);
+        assert_eq!(sizing.after_acquire(with_demand(99), 100).held.objects, 50);
     }
 
     #[test]

@@ -45,7 +45,7 @@ pub struct Stats {
     pub misses: u64,
     /// The part of `destroyed` that is due to `idle_timeout`.
     pub expired: u64,
-    /// The part of `destroyed` that a limit or `keep_if` refused at release, or `validate` at acquire.
+    /// The part of `destroyed` that a limit, `keep_if` or the reset refused at release, or `validate` at acquire.
     pub rejected: u64,
     /// The part of `destroyed` that [`auto_trim`](crate::PoolBuilder::auto_trim) found too large. Freeing room inside an
     /// object does not count.
@@ -98,7 +98,7 @@ pub enum Event {
     Detached,
     /// By request, or by a panic.
     Discarded,
-    /// By a limit or by `keep_if`.
+    /// By a limit, `keep_if` or the reset.
     Rejected,
     Trimmed,
 }

@@ -34,7 +34,7 @@ pub struct Usage {
     /// What its contents filled.
     pub used: usize,
     /// What it has kept through its reset.
-    pub held: usize,
+    pub heap: usize,
 }
 
 /// The most heap that is left alone, in a pool of `live` objects that are created with up to `initial_heap`.
@@ -68,10 +68,10 @@ pub struct Trimmer {
 }
 
 impl Trimmer {
-    /// Whether an object plainly keeps its room. Here `usage` leaves out the small limit.
+    /// Whether an object plainly keeps its room. Here `usage.heap` is the heap above the small limit.
     #[inline(always)]
     pub fn passes(&self, growth: Growth, usage: Usage) -> bool {
-        let (used, excess) = (usage.used, trimmable(usage.held, growth));
+        let (used, excess) = (usage.used, trimmable(usage.heap, growth));
         match growth.stage {
             Stage::Emptied => excess <= self.allowance && self.until_probe > 0,
             Stage::Filled => excess / FACTOR <= used,
@@ -97,7 +97,7 @@ impl Trimmer {
         self.pushes_seen = self.pushes_seen.wrapping_add_signed(-by);
     }
 
-    /// The full judgement, on the slow path, of whether an object keeps its room. Here `usage` leaves out the small limit.
+    /// The full judgement, on the slow path, of whether an object keeps its room. Here `usage.heap` is the heap above the small limit.
     /// The thread has made `pushes`, and the pool has `live` objects. If the pool `replaces` objects, its first use is not
     /// taken for a typical one.
     pub fn keeps(
@@ -108,7 +108,7 @@ impl Trimmer {
         live: usize,
         replaces: bool,
     ) -> bool {
-        let (used, excess) = (usage.used, trimmable(usage.held, *growth));
+        let (used, excess) = (usage.used, trimmable(usage.heap, *growth));
         let is_explained = excess / FACTOR <= used;
         let has_just_grown = matches!(growth.stage, Stage::Small | Stage::Shrunk);
         // Room that many objects have each asked for once, and not filled, may come from an input's false length field.

@@ -2,12 +2,13 @@
 
 use std::task::Waker;
 
+use super::create::Reservation;
 use super::handle::Handle;
 use super::hooks::Favourite;
 use super::lease::Lease;
 use super::object;
-use super::obtain::{CANNOT_BLOCK, Found, Otherwise};
-use crate::engine::central::admission::Wait;
+use super::obtain::{CANNOT_BLOCK, Otherwise};
+use crate::engine::central::admission::{Admitted, Wait};
 use crate::engine::local::table;
 use crate::engine::node::header::Node;
 use crate::engine::policy::wait_queue::Ticket;
@@ -34,7 +35,7 @@ impl<T: 'static> Handle<T> {
     pub fn acquire_or(&self, otherwise: Otherwise<'_>) -> Option<Lease<T>> {
         let warm = self.pop(Favourite::of::<T>(0));
         let node = warm.or_else(|| self.obtain(otherwise))?;
-        // SAFETY: a pool gives only its own nodes, whose values are of type `T`.
+        // SAFETY: the cache or `find` has checked that the node is this pool's, or the pool's code has made it.
         Some(unsafe { Lease::new(node) })
     }
 
@@ -53,10 +54,10 @@ impl<T: 'static> Handle<T> {
             return Ok(lease.after_dropping(create));
         }
         match self.find(Otherwise::Block(None)).expect(CANNOT_BLOCK) {
-            Found::Idle(node) => Ok(self.lease(node).after_dropping(create)),
-            Found::Room(room) => {
-                // A group's pools have no other factory.
-                let is_typical = self.central.group.is_some();
+            Admitted::Idle(node) => Ok(self.lease(node).after_dropping(create)),
+            Admitted::Create => {
+                // A group's acquires create only this way, so these objects are typical.
+                let (room, is_typical) = (Reservation(self), self.central.group.is_some());
                 let (node, _) = room.fill(self.allocate(create()?), true, is_typical);
                 Ok(self.lease(self.hand_out_new(node)))
             }

@@ -21,7 +21,7 @@ pub trait UserCode {
     /// Runs the factory.
     fn create(&self, core: &Core) -> Node;
 
-    /// Runs `on_destroy`, and replaces the value by one from the factory.
+    /// Replaces the value by one from the factory, and runs `on_destroy` on the old one.
     #[cfg(feature = "serde-impls")]
     fn recreate(&self, value: Value<'_>);
 

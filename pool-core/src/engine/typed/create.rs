@@ -16,8 +16,7 @@ impl Reservation<'_> {
     /// Trimming leaves the room that a typical object has.
     #[inline(always)]
     pub fn fill(self, mut node: Node, is_from_user: bool, is_typical: bool) -> (Node, usize) {
-        let core = self.0;
-        std::mem::forget(self);
+        let core = std::mem::ManuallyDrop::new(self).0;
         let (code, value) = Core::code_and_value(&mut node);
         match catch_unwind(AssertUnwindSafe(|| code.reset_new(value, is_from_user))) {
             Ok(heap_bytes) => {

@@ -1,8 +1,7 @@
 //! Giving memory back with no tick and no thread.
 //!
 //! A plain pool that has more idle than it is spared joins one list. Every thread that releases objects, to any pool,
-//! looks at that list now and then, and does a small piece of one pool's expiry. That also takes out of the list a
-//! pool that has little idle again, or has ended.
+//! looks at that list now and then, and does a small piece of one pool's expiry.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -10,15 +9,15 @@ use std::sync::{LazyLock, Mutex, MutexGuard};
 use std::time::Instant;
 
 use super::core::Core;
-use super::destroy::destroy_evicted;
 use super::member::SendCore;
+use super::object::destroy_evicted;
 use crate::engine::node::header::PoolId;
 use crate::engine::sys::sync::HAS_CLOCK;
 use crate::engine::sys::unwind::Panics;
 
 /// The releases between two looks. More would cost a busy thread less, and let a quiet one give memory back later.
 const RELEASES_PER_LOOK: u64 = 128;
-/// How many times sooner a thread looks that seldom releases. It would otherwise wait many seconds for its next look.
+/// A thread that seldom releases looks this many times sooner, or it would wait many seconds.
 const SOONER_IF_FEW: u64 = 32;
 /// The pause between two rounds of the list.
 const REST_MILLIS: u64 = 250;
@@ -55,6 +54,10 @@ pub fn join(core: &Core) {
     }
 }
 
+pub fn leave(core: &Core) {
+    (core.is_plain && HAS_CLOCK).then(|| list().pools.remove(&core.id()));
+}
+
 /// Does a piece of decay if one is due. Returns after how many releases to come again. Never unwinds.
 pub fn look(panics: &mut Panics) -> u64 {
     let due = DUE.load(Relaxed);
@@ -65,10 +68,10 @@ pub fn look(panics: &mut Panics) -> u64 {
         return RELEASES_PER_LOOK / if are_few { SOONER_IF_FEW } else { 1 };
     };
     let leave = || _ = list().pools.remove(&id);
-    match (pool.with(panics, |it| it.decay(leave))).map(|it| destroy_evicted(it, panics)) {
+    match (pool.with(|it| it.decay(leave))).map(|it| destroy_evicted(it, panics)) {
         Some(0) => {}
         Some(_) => list().next = id,
-        // The pool has ended.
+        // It has ended, and a release that raced with that has listed it again.
         None => leave(),
     }
     0

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use super::core::Core;
 use super::decay;
-use super::destroy::destroy_evicted;
 use super::member::SendCore;
+use super::object::destroy_evicted;
 use crate::engine::central::budget::{Budget, Request};
 use crate::engine::central::eviction::Evicted;
 use crate::engine::policy::options::Options;
@@ -84,7 +84,7 @@ pub struct WeakHandle<T>(SendCore, PhantomData<Handle<T>>);
 impl<T> WeakHandle<T> {
     /// `None` if the pool has closed.
     pub fn upgrade(&self) -> Option<Handle<T>> {
-        let core = self.0.0.upgrade()?;
+        let core = self.0.upgrade()?;
         let one_more = |handles| (handles > 0).then_some(handles + 1);
         core.handles.fetch_update(Relaxed, Relaxed, one_more).ok()?;
         // SAFETY: this came from a `Handle<T>`, and the pool has counted the new one.
@@ -118,6 +118,7 @@ impl Core {
     fn close(&self) {
         self.on_close.get().inspect(|tell| tell(self.id().0));
         let evicted = self.central.close();
+        decay::leave(self);
         Panics::finish(|panics| {
             destroy_evicted(evicted, panics);
             if self.central.population.remove_one() {

@@ -70,12 +70,12 @@ unsafe fn release<T: 'static, R: Reset<T>, F, const HAS_HOOKS: bool>(node: Node)
     // value is not the nesting state. LLVM can then drop the counting of depth from a reset that releases nothing.
     let reset: fn(_, &mut T) -> (Outcome, bool) = reset_nested::<T, R, F, HAS_HOOKS>;
     let (outcome, has_deferred) = reset(hooks, value);
-    // Only `finish_release` has a panic to drop. Saying so keeps the outcome in registers.
+    // Only `finish_release` can get a panic's payload. With nothing to drop here, the outcome stays in registers.
     let outcome = ManuallyDrop::new(outcome);
     let (&Ok(Ok(usage)), false) = (&*outcome, has_deferred) else {
         return finish_release(node, ManuallyDrop::into_inner(outcome));
     };
-    if let Err(node) = favourite.push(node, size_of::<T>(), usage.held) {
+    if let Err(node) = favourite.push(node, size_of::<T>(), usage.heap) {
         finish_push(node, usage);
     }
 }
@@ -90,7 +90,7 @@ fn reset_nested<T: 'static, R: Reset<T>, F, const HAS_HOOKS: bool>(
         true => hooks.run_release(value, true),
         false => (hooks.reset.reset(value)).map(|used| Usage {
             used,
-            held: hooks.reset.heap_bytes(value),
+            heap: hooks.reset.heap_bytes(value),
         }),
     });
     nesting::one_level_deeper(|| catch_unwind(work))
@@ -164,8 +164,8 @@ impl<T: 'static, R: Reset<T>, F> Hooks<T, R, F> {
         } else if !self.optional.keep_if.iter().all(|test| test(value)) {
             return Err(Event::Rejected);
         }
-        let (used, held) = (self.reset.reset(value)?, self.heap_bytes(value));
-        Ok(Usage { used, held })
+        let (used, heap) = (self.reset.reset(value)?, self.heap_bytes(value));
+        Ok(Usage { used, heap })
     }
 
     #[inline]

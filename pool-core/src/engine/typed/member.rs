@@ -1,9 +1,9 @@
 //! A pool as a budget or the list of decaying pools sees it.
 
-use std::sync::Weak;
+use std::sync::{Arc, Weak};
 
 use super::core::Core;
-use super::destroy::destroy_evicted;
+use super::object::destroy_evicted;
 use crate::engine::cache::stock::ClosedGates;
 use crate::engine::central::budget::{Budget, Member, Request};
 use crate::engine::central::state::Central;
@@ -11,7 +11,7 @@ use crate::engine::sys::unwind::Panics;
 
 /// A pool that any thread may use, and that may have ended.
 #[derive(Clone)]
-pub struct SendCore(pub(super) Weak<Core>);
+pub struct SendCore(Weak<Core>);
 
 // SAFETY: `new` requires objects that are `Send`. See `Handle` for why that is enough.
 unsafe impl Send for SendCore {}
@@ -31,26 +31,26 @@ impl SendCore {
         core.is_plain.then(|| unsafe { Self::new(core) })
     }
 
-    pub fn with<R>(&self, panics: &mut Panics, work: impl FnOnce(&Central) -> R) -> Option<R> {
-        let core = self.0.upgrade()?;
+    pub fn upgrade(&self) -> Option<Arc<Core>> {
+        self.0.upgrade()
+    }
+
+    pub fn with<R>(&self, work: impl FnOnce(&Central) -> R) -> Option<R> {
+        let core = self.upgrade()?;
         let result = work(&core.central);
-        // This may have become the last reference to the pool, whose closures have destructors.
-        panics.catch(|| drop(core));
+        // This may have become the last reference to the pool, whose closures have destructors. Their panic is not the caller's.
+        Panics::default().catch(|| drop(core));
         Some(result)
     }
 }
 
 impl Member for SendCore {
-    fn close_gates(&self, panics: &mut Panics) -> Option<ClosedGates> {
-        self.with(panics, Central::close_gates)?
-    }
-
-    fn return_quotas(&self, closed: &ClosedGates, panics: &mut Panics) {
-        self.with(panics, |central| central.return_quotas(closed));
+    fn return_quotas(&self, closed: Option<&ClosedGates>) -> Option<ClosedGates> {
+        self.with(|central| central.return_quotas(closed))?
     }
 
     fn shed(&self, budget: &Budget, request: Request, panics: &mut Panics) -> usize {
-        let evicted = self.with(panics, |central| central.shed(budget, request));
+        let evicted = self.with(|central| central.shed(budget, request));
         destroy_evicted(evicted.unwrap_or_default(), panics)
     }
 }

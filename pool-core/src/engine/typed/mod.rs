@@ -10,8 +10,6 @@ mod core;
 mod create;
 #[deny(unsafe_code)]
 mod decay;
-#[deny(unsafe_code)]
-mod destroy;
 pub mod handle;
 pub mod hooks;
 pub mod lease;
@@ -19,6 +17,8 @@ mod member;
 mod object;
 #[deny(unsafe_code)]
 pub mod obtain;
+#[deny(unsafe_code)]
+mod own_cache;
 #[deny(unsafe_code)]
 mod release;
 pub mod shared;

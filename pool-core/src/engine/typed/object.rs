@@ -4,11 +4,12 @@ use std::mem::{MaybeUninit, offset_of};
 use std::ptr::NonNull;
 
 use super::core::Core;
+use crate::engine::central::eviction::Evicted;
 use crate::engine::central::population::Population;
 use crate::engine::node::header::{Header, Node};
 use crate::engine::sys::unwind::Panics;
 
-/// Dropping it does not drop the value. One that is being moved out needs no temporary that way.
+/// Dropping it does not drop the value, so `detach` can move that straight out.
 #[repr(C)]
 pub struct Block<T> {
     header: Header,
@@ -57,8 +58,8 @@ pub unsafe fn allocate<T>(core: &Core, make: impl FnOnce() -> T) -> Node {
     node
 }
 
-/// Takes an object that has been counted out of its pool for good. It keeps its `max_live` permit if the caller is to
-/// replace it. Never unwinds, unless `free` does.
+/// Removes an object from its pool for good. The caller has already counted it in the statistics. It keeps its `max_live`
+/// permit if the caller is to replace it. Never unwinds, unless `free` does.
 ///
 /// # Safety
 ///
@@ -98,4 +99,10 @@ pub fn destroy(node: Node, frees_permit: bool, panics: &mut Panics) {
     let free = |core: &Core, node, panics: &mut Panics| core.code.destroy(node, panics);
     // SAFETY: `UserCode::destroy` frees the node.
     unsafe { retire(node, frees_permit, panics, free) };
+}
+
+/// Destroys each object, whichever of them panics, and returns how many there were. Never unwinds.
+pub fn destroy_evicted(mut evicted: Evicted, panics: &mut Panics) -> usize {
+    let nodes = std::iter::from_fn(|| evicted.pop());
+    nodes.map(|it| destroy(it, true, panics)).count()
 }

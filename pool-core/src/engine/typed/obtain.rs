@@ -18,20 +18,14 @@ use crate::engine::sys::unwind::Panics;
 
 pub const CANNOT_BLOCK: &str = "the pool is at its max_live, and this target cannot block; use `try_acquire` or `acquire_async`";
 
-/// What an acquire does when nothing is idle.
+/// What an acquire does when its own cache and the depot are empty.
 pub enum Otherwise<'a> {
     /// Searches every thread's cache, and then fails.
     StealOrFail,
-    /// Creates an object. At `max_live` it blocks the thread, for at most this long.
+    /// Creates an object. With a `max_live` it steals first, and at the limit blocks the thread for at most this long.
     Block(Option<Duration>),
-    /// Creates an object. At `max_live` it queues the waker.
+    /// The same, but at the limit it queues the waker.
     Poll(Wait<'a>, &'a Waker),
-}
-
-pub(super) enum Found<'a> {
-    /// Its hooks have run.
-    Idle(Node),
-    Room(Reservation<'a>),
 }
 
 impl Core {
@@ -39,34 +33,35 @@ impl Core {
     #[cold]
     pub(super) fn obtain(&self, otherwise: Otherwise<'_>) -> Option<Node> {
         Some(match self.find(otherwise)? {
-            Found::Idle(node) => node,
-            Found::Room(room) => self.hand_out_new(room.run_factory().0),
+            Admitted::Idle(node) => node,
+            Admitted::Create => self.hand_out_new(Reservation(self).run_factory().0),
         })
     }
 
-    /// A valid idle object, or else the right to create one.
+    /// An idle object whose hooks have run, or else the right to create one, which the caller makes a [`Reservation`].
     #[inline(always)]
-    pub(super) fn find(&self, otherwise: Otherwise<'_>) -> Option<Found<'_>> {
+    pub(super) fn find(&self, otherwise: Otherwise<'_>) -> Option<Admitted> {
         let may_create = !matches!(otherwise, Otherwise::StealOrFail);
         let pop = || self.favourite.pop(self.id());
         let mut admitted = match self.has_acquire_hooks.then(pop).flatten() {
             Some(node) => Admitted::Idle(node),
-            None if may_create && self.has_nothing_near() => Admitted::Create,
+            None if may_create && self.can_skip_lock() => Admitted::Create,
             None => {
                 (table::pop(self.id()).map(Admitted::Idle)).or_else(|| self.admit(otherwise))?
             }
         };
         while let Admitted::Idle(node) = admitted {
+            assert!(node.pool_id() == self.id());
             match self.check_out(node, true) {
-                Ok(node) => return Some(Found::Idle(node)),
+                Ok(node) => return Some(Admitted::Idle(node)),
                 Err(invalid) => admitted = self.replace_invalid(invalid, may_create)?,
             }
         }
-        Some(Found::Room(Reservation(self)))
+        Some(Admitted::Create)
     }
 
     #[inline(always)]
-    fn has_nothing_near(&self) -> bool {
+    fn can_skip_lock(&self) -> bool {
         self.central.has_nothing_to_offer() && self.favourite.is_empty(self.id())
     }
 
@@ -109,7 +104,7 @@ impl Core {
         idle.map(Admitted::Idle)
     }
 
-    /// Gives the thread a cache, or renews its loan if the pool has asked for that. If it is empty, asks the pool.
+    /// Pops from the thread's cache, after creating or renewing that if need be. Failing that, asks the pool.
     #[inline(never)]
     fn admit(&self, otherwise: Otherwise<'_>) -> Option<Admitted> {
         let own = Panics::finish(|panics| self.own_cache(panics));
@@ -118,7 +113,7 @@ impl Core {
         }
         match otherwise {
             Otherwise::StealOrFail => self.central.take_idle().map(Admitted::Idle),
-            _ if self.has_nothing_near() => Some(Admitted::Create),
+            _ if self.can_skip_lock() => Some(Admitted::Create),
             Otherwise::Block(timeout) => self.central.admit(None).or_else(|| self.block(timeout)),
             Otherwise::Poll(Wait { ticket, waiter }, waker) => {
                 let at_once = ticket.is_none().then(|| self.central.admit(None));

@@ -9,7 +9,7 @@ use crate::engine::policy::trim::Usage;
 use crate::engine::sys::is_process_exiting;
 use crate::engine::sys::unwind::{Panics, Payload};
 
-/// How often an object asks its budgets for room. There may be two, and other threads may take the room first.
+/// The most requests for room in one release. A pool may have two budgets, and other threads may take the room first.
 const MOST_REQUESTS: usize = 3;
 
 /// What a reset came to: a reusable object, one that must go and be counted as this, or a panic.
@@ -64,7 +64,7 @@ fn keep_or_destroy(node: Node, reset: Result<Usage, Event>, panics: &mut Panics)
     }
     let central = &Core::of(&node).central;
     let stored = match reset {
-        Ok(usage) if central.is_too_full_for(usage.held) => Err((node, Event::Rejected)),
+        Ok(usage) if central.is_too_full_for(usage.heap) => Err((node, Event::Rejected)),
         Ok(usage) => keep(node, usage, panics),
         Err(event) => Err((node, event)),
     };
@@ -77,9 +77,10 @@ fn keep_or_destroy(node: Node, reset: Result<Usage, Event>, panics: &mut Panics)
 /// Does the thread's share of decay, trims the object, and puts it into the thread's cache or else gives it to the pool.
 #[inline(never)]
 fn keep(mut node: Node, usage: Usage, panics: &mut Panics) -> Result<(), (Node, Event)> {
-    let (own, mut heap) = (Core::of(&node).own_cache(panics), usage.held);
+    let (own, mut heap) = (Core::of(&node).own_cache(panics), usage.heap);
     if let Some(own) = own {
         let pushes = own.pushes();
+        // This release may not end in a push, so it brings the next check nearer by itself.
         own.next_decay_check.set(match own.next_decay_check.get() {
             later if later > pushes => later - 1,
             _ => pushes + decay::look(panics),

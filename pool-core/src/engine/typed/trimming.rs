@@ -27,29 +27,29 @@ pub fn trim(
     };
     own.set_small(small);
     let mut trimmer = own.trimmer.borrow_mut();
-    let Some(held) = usage.held.checked_sub(small).filter(|&excess| excess > 0) else {
+    let Some(heap) = usage.heap.checked_sub(small).filter(|&excess| excess > 0) else {
         trimmer.correct_uses(1);
-        return Ok(usage.held);
+        return Ok(usage.heap);
     };
-    let (growth, excess) = (&mut node.state().growth, Usage { held, ..usage });
+    let (growth, excess) = (&mut node.state().growth, Usage { heap, ..usage });
     if trimmer.keeps(growth, excess, own.pushes(), live, replaces) {
-        return Ok(usage.held);
+        return Ok(usage.heap);
     } else if replaces {
         return Err(Event::Trimmed);
     }
     // The user's code may release other objects of this pool.
     drop(trimmer);
     let (code, value) = Core::code_and_value(node);
-    let held = (panics.catch(|| code.trim(value, initial_heap))).ok_or(Event::Discarded)?;
-    let left = held.saturating_sub(small);
+    let heap = (panics.catch(|| code.trim(value, initial_heap))).ok_or(Event::Discarded)?;
+    let left = heap.saturating_sub(small);
     node.state().growth = Growth {
         left_bits: (usize::BITS - left.leading_zeros()).min(usize::BITS - 1) as u8,
         stage: Stage::Shrunk,
     };
-    // A hash table cannot be trimmed in place everywhere.
+    // Some room, such as a hash table's, may survive a trim. A plain pool can replace the object.
     if left > 0 && is_plain {
         Err(Event::Trimmed)
     } else {
-        Ok(held)
+        Ok(heap)
     }
 }

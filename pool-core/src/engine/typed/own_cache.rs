@@ -1,22 +1,15 @@
-//! Destroying objects, and finding the calling thread's cache. Its visit to the pool may destroy some.
+//! The calling thread's cache: finding it, counting in it, and giving it up at exit.
 
 use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::core::Core;
-use super::object;
+use super::object::destroy_evicted;
 use crate::engine::cache::stack::{Cache, ExitHook};
-use crate::engine::central::eviction::Evicted;
 use crate::engine::local::favourites::LocalCache;
 use crate::engine::local::table;
 use crate::engine::policy::stats::Event;
 use crate::engine::sys::unwind::Panics;
-
-/// Destroys each object, whichever of them panics, and returns how many there were. Never unwinds.
-pub fn destroy_evicted(mut evicted: Evicted, panics: &mut Panics) -> usize {
-    let nodes = std::iter::from_fn(|| evicted.pop());
-    nodes.map(|it| object::destroy(it, true, panics)).count()
-}
 
 impl Core {
     /// Counts in the thread's cache if it can. Never unwinds.
