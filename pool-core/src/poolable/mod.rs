@@ -74,7 +74,7 @@ pub trait Poolable: Fresh + Send + 'static {
     }
 
     /// Hands out an object from the process-wide pool. See [`Pool::acquire`].
-    #[inline]
+    #[inline(always)]
     #[cfg_attr(feature = "track", track_caller)]
     #[doc(alias("Acquire", "Get"))]
     fn acquire() -> Pooled<Self> {

@@ -142,10 +142,11 @@ impl Cache {
     /// Pushes an object that is not small, if the trimmer plainly lets it keep its room.
     #[inline(always)]
     pub fn push_large(&self, mut node: Node, size: usize, usage: Usage) -> Result<(), Node> {
-        if !(self.is_routine(0) && self.allows(usage.heap)) {
+        let is_allowed = self.is_routine(0) && self.allows(usage.heap);
+        let (true, Ok(mut trimmer)) = (is_allowed, self.trimmer.try_borrow_mut()) else {
             return Err(node);
-        }
-        let (growth, mut trimmer) = (node.state().growth, self.trimmer.borrow_mut());
+        };
+        let growth = node.state().growth;
         let heap = usage.heap.saturating_sub(self.small.get() as usize);
         if !trimmer.passes(growth, Usage { heap, ..usage }) {
             return Err(node);

@@ -127,9 +127,7 @@ impl Stock {
         self.deactivate(own.position());
         self.swap(own.position(), self.caches() - 1);
         self.entries.pop();
-        if self.caches() <= self.entries.capacity() / 4 {
-            self.entries.shrink_to(2 * self.caches());
-        }
+        self.entries.shrink_to(2 * self.caches());
     }
 
     fn swap(&mut self, one: usize, other: usize) {

@@ -6,11 +6,13 @@ use std::cell::Cell;
 use std::ops::Deref;
 use std::ptr::NonNull;
 use std::sync::Arc;
+use std::sync::atomic::{Ordering::SeqCst, compiler_fence};
 
 use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::{Node, PoolId};
 use crate::engine::policy::stats::Event;
 use crate::engine::policy::trim::Usage;
+use crate::engine::sys::rarely;
 use crate::engine::sys::sync::per_thread;
 use crate::engine::sys::type_map::type_hash;
 
@@ -66,16 +68,13 @@ impl Favourite {
 
     /// Gives the node back, unless the favourite is its pool's cache, has room, and no trim or decay is due.
     #[inline(always)]
-    pub fn push(self, node: Node, size: usize, heap: usize) -> Result<(), Node> {
-        match self.get().filter(|it| it.is_routine(heap)) {
-            Some(cache) => cache.push(node, size + heap),
-            None => Err(node),
+    pub fn push(self, node: Node, size: usize, usage: Usage) -> Result<(), Node> {
+        if let Some(cache) = self.get().filter(|it| it.is_routine(usage.heap)) {
+            return cache.push(node, size + usage.heap);
         }
-    }
-
-    /// The same for an object that is not small.
-    #[inline(always)]
-    pub fn push_large(self, node: Node, size: usize, usage: Usage) -> Result<(), Node> {
+        rarely();
+        // This keeps the compiler from loading anything for a large object on the path of a small one.
+        compiler_fence(SeqCst);
         match self.get() {
             Some(cache) => cache.push_large(node, size, usage),
             None => Err(node),

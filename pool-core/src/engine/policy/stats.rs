@@ -90,6 +90,7 @@ impl Stats {
 
 /// What a thread can count with no lock. The last three are releases that destroy their object.
 #[derive(Clone, Copy)]
+#[repr(usize)]
 pub enum Event {
     /// A release put its object into the cache.
     Pushed,

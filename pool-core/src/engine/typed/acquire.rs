@@ -14,29 +14,29 @@ use crate::engine::node::header::Node;
 use crate::engine::policy::wait_queue::Ticket;
 
 impl<T: 'static> Handle<T> {
-    /// The warm path: a pop from the thread's `favourite` cache, if that is this pool's and there is no hook to run.
-    #[inline(always)]
-    fn pop(&self, favourite: Favourite) -> Option<Node> {
-        (!self.has_acquire_hooks).then(|| favourite.pop(self.id()))?
-    }
-
-    #[inline(always)]
-    pub fn acquire_warm(&self, favourite: Favourite) -> Option<Lease<T>> {
-        Some(self.lease(self.pop(favourite)?))
-    }
-
-    /// Waits at `max_live` for as long as it takes.
+    /// The warm path is a pop from the thread's favourite cache. Waits at `max_live` for as long as it takes.
     #[inline(always)]
     pub fn acquire(&self) -> Lease<T> {
-        self.acquire_or(Otherwise::Block(None)).expect(CANNOT_BLOCK)
+        let node = match Favourite::of::<T>(0).pop(self.id()) {
+            Some(node) if !self.has_acquire_hooks => node,
+            popped => self.obtain_blocking(popped),
+        };
+        // SAFETY: the cache or `find` has checked that the node is this pool's, or the pool's code has made it.
+        unsafe { Lease::new(node) }
+    }
+
+    /// The warm path alone.
+    #[inline(always)]
+    pub fn acquire_warm(&self, favourite: Favourite) -> Option<Lease<T>> {
+        let node = (!self.has_acquire_hooks).then(|| favourite.pop(self.id()))??;
+        // SAFETY: the cache has checked that the node is this pool's.
+        Some(unsafe { Lease::new(node) })
     }
 
     #[inline(always)]
     pub fn acquire_or(&self, otherwise: Otherwise<'_>) -> Option<Lease<T>> {
-        let warm = self.pop(Favourite::of::<T>(0));
-        let node = warm.or_else(|| self.obtain(otherwise))?;
-        // SAFETY: the cache or `find` has checked that the node is this pool's, or the pool's code has made it.
-        Some(unsafe { Lease::new(node) })
+        let warm = self.acquire_warm(Favourite::of::<T>(0));
+        warm.or_else(|| Some(self.lease(self.obtain_or(otherwise)?)))
     }
 
     /// At `max_live` it leaves a ticket, for the task to poll with again or to give back.
@@ -53,7 +53,7 @@ impl<T: 'static> Handle<T> {
         if let Some(lease) = self.acquire_warm(Favourite::of::<T>(0)) {
             return Ok(lease.after_dropping(create));
         }
-        match self.find(Otherwise::Block(None)).expect(CANNOT_BLOCK) {
+        match self.find(None, Otherwise::Block(None)).expect(CANNOT_BLOCK) {
             Admitted::Idle(node) => Ok(self.lease(node).after_dropping(create)),
             Admitted::Create => {
                 // A group's acquires create only this way, so these objects are typical.

@@ -29,10 +29,20 @@ pub enum Otherwise<'a> {
 }
 
 impl Core {
-    /// An object that is ready for a guard.
+    /// A function of its own, so that each acquire has little code beside its warm path.
     #[cold]
-    pub(super) fn obtain(&self, otherwise: Otherwise<'_>) -> Option<Node> {
-        Some(match self.find(otherwise)? {
+    pub(super) fn obtain_blocking(&self, popped: Option<Node>) -> Node {
+        (self.obtain(popped, Otherwise::Block(None))).expect(CANNOT_BLOCK)
+    }
+
+    pub(super) fn obtain_or(&self, otherwise: Otherwise<'_>) -> Option<Node> {
+        self.obtain(None, otherwise)
+    }
+
+    /// An object that is ready for a guard. The first to be tried is the one that the caller has `popped`.
+    #[inline(always)]
+    fn obtain(&self, popped: Option<Node>, otherwise: Otherwise<'_>) -> Option<Node> {
+        Some(match self.find(popped, otherwise)? {
             Admitted::Idle(node) => node,
             Admitted::Create => self.hand_out_new(Reservation(self).run_factory().0),
         })
@@ -40,15 +50,13 @@ impl Core {
 
     /// An idle object whose hooks have run, or else the right to create one, which the caller makes a [`Reservation`].
     #[inline(always)]
-    pub(super) fn find(&self, otherwise: Otherwise<'_>) -> Option<Admitted> {
+    pub(super) fn find(&self, popped: Option<Node>, otherwise: Otherwise<'_>) -> Option<Admitted> {
         let may_create = !matches!(otherwise, Otherwise::StealOrFail);
-        let pop = || self.favourite.pop(self.id());
-        let mut admitted = match self.has_acquire_hooks.then(pop).flatten() {
+        let cached = || table::pop(self.id()).map(Admitted::Idle);
+        let mut admitted = match popped {
             Some(node) => Admitted::Idle(node),
             None if may_create && self.can_skip_lock() => Admitted::Create,
-            None => {
-                (table::pop(self.id()).map(Admitted::Idle)).or_else(|| self.admit(otherwise))?
-            }
+            None => cached().or_else(|| self.admit(otherwise))?,
         };
         while let Admitted::Idle(node) = admitted {
             assert!(node.pool_id() == self.id());

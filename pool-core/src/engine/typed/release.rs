@@ -19,11 +19,7 @@ pub type Outcome = Result<Result<Usage, Event>, Payload>;
 #[cold]
 #[inline(never)]
 pub fn finish_push(node: Node, usage: Usage) {
-    let core = Core::of(&node);
-    let (favourite, size) = (core.favourite, core.central.object_size);
-    if let Err(node) = favourite.push_large(node, size, usage) {
-        finish_release(node, Ok(Ok(usage)));
-    }
+    finish_release(node, Ok(Ok(usage)));
 }
 
 /// The rest of a release that left the warm path after its reset.
