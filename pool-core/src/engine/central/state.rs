@@ -220,7 +220,8 @@ impl State {
     /// Gives the calling thread's cache, which has been recalled, as much of what is `wanted` as the limits allow.
     pub fn lend(&mut self, own: &Cache, mut wanted: Loan) {
         if self.paused_for > 0 || self.watches_releases() || self.memberships.is_paused() {
-            return;
+            // It still gets its array, or the end of a pause would allocate in a pool that is warm.
+            (wanted.held, wanted.quota) = (Amount::ZERO, Amount::ZERO);
         }
         let capacity = self.sizing().slots();
         let most = Amount::new(capacity, LARGEST_CACHE.bytes);
