@@ -44,7 +44,7 @@ fn clear_shrinks_the_caches_of_sleeping_threads() {
 }
 
 #[test]
-fn so_it_does_after_a_removal_that_left_them_alone() {
+fn clear_shrinks_the_caches_that_an_earlier_removal_left_alone() {
     let _alone = alone();
     let pool = Pool::<Particle>::new();
     let sleepers: Vec<_> = (0..4).map(|_| Sleeper::caching(&pool, 1)).collect();

@@ -92,6 +92,20 @@ fn the_timeout_can_be_set_lengthened_and_removed() {
 }
 
 #[test]
+fn a_period_is_at_least_the_timeout_and_stands_still_without_one() {
+    let (_rig, pool) = Rig::with(Kind::Plain);
+    pool.add(1);
+    pool.set_idle_timeout(Some(3 * SECOND));
+    assert_eq!(pool.tick(2 * SECOND), 0);
+    pool.set_idle_timeout(Some(Duration::MAX));
+    assert_eq!(pool.tick(Duration::MAX), 0);
+    pool.set_idle_timeout(Some(3 * SECOND));
+    // This ends the first period. The second that is left over belongs to that one.
+    assert_eq!(pool.tick(2 * SECOND), 0);
+    assert_eq!([pool.tick(2 * SECOND), pool.tick(SECOND)], [0, 1]);
+}
+
+#[test]
 fn a_tick_destroys_no_more_than_it_may_and_what_is_used_meanwhile_stays() {
     for kind in KINDS {
         let (rig, pool) = Rig::tuned(kind, |builder| {

@@ -90,7 +90,6 @@ impl<K: Send + Sync + 'static, T: Send + 'static> KeyedPoolBuilder<K, T> {
         self.can_measure = true;
         self.sharing(bytes, |blueprint, bytes| {
             blueprint.hooks.measure = Some(Box::new(move |value| bytes(value)));
-            blueprint.can_measure = true;
         })
     }
 

@@ -180,7 +180,6 @@ impl<T: 'static> PoolBuilder<T> {
     /// ```
     pub fn measure(mut self, heap_bytes: impl Fn(&T) -> usize + Send + Sync + 'static) -> Self {
         self.blueprint.hooks.measure = Some(Box::new(heap_bytes));
-        self.blueprint.can_measure = true;
         self
     }
 
@@ -291,7 +290,7 @@ impl<T: 'static> PoolBuilder<T> {
     /// If `max_live` or `max_expired_per_tick` is 0, if `min_idle` is above `max_idle`, or if `max_object_bytes`,
     /// `max_idle_bytes` or `auto_trim` is set on a [`with_reset`](Self::with_reset) pool with no [`measure`](Self::measure).
     pub fn try_build(self) -> Result<Pool<T>, BuildError> {
-        check_new(&self.name, &self.limits, self.blueprint.can_measure)?;
+        check_new(&self.name, &self.limits, self.blueprint.can_measure())?;
         let handle = self.blueprint.build(self.name, self.limits);
         Ok(Pool { handle })
     }

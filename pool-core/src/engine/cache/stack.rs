@@ -142,8 +142,11 @@ impl Cache {
     /// Pushes an object that is not small, if the trimmer plainly lets it keep its room.
     #[inline(always)]
     pub fn push_large(&self, mut node: Node, size: usize, usage: Usage) -> Result<(), Node> {
-        let is_allowed = self.is_routine(0) && self.allows(usage.heap);
-        let (true, Ok(mut trimmer)) = (is_allowed, self.trimmer.try_borrow_mut()) else {
+        if !(self.is_routine(0) && self.allows(usage.heap)) {
+            return Err(node);
+        }
+        // The trimmer is always free here, but a call that could panic would give every release a stack frame.
+        let Ok(mut trimmer) = self.trimmer.try_borrow_mut() else {
             return Err(node);
         };
         let growth = node.state().growth;

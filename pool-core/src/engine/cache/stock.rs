@@ -23,7 +23,7 @@ pub struct Stock {
     active: usize,
     /// The pool's objects, idle and in use, as of when its lock was taken.
     pub live: usize,
-    /// No entry's array is for more objects. It saves searching the entries at every eviction.
+    /// No cache's array has room for more objects than this, so most evictions need not look for one to shrink.
     most_capacity: usize,
     /// The sum of the caches' quotas.
     quotas: Amount,
@@ -33,7 +33,7 @@ pub struct Stock {
 
 /// Shows that all of a pool's gates were closed, so that one barrier can serve the thieves of several pools.
 pub struct ClosedGates {
-    /// It keeps the pool's address from going to another.
+    /// While this is held, no other pool can get the same address.
     pool: Weak<dyn ExitHook>,
     openings: u64,
     had_barrier: bool,

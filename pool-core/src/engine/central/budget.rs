@@ -2,7 +2,7 @@
 //!
 //! Each pool is charged for its depot and for its caches' quotas. When a release finds no room, the budget first takes
 //! back all quotas. It then evicts from the other pools, starting with the one that was used longest ago: at once, or at
-//! the next tick. It keeps a list for each of the two steps, so it never visits a pool that has nothing to give.
+//! the next tick. It keeps a list for each of the two steps, so it seldom visits a pool that has nothing to give.
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
@@ -39,9 +39,8 @@ pub struct Request {
 }
 
 /// When a budget destroys objects to make room for others.
-#[derive(Default, PartialEq)]
+#[derive(PartialEq)]
 pub enum Evicts {
-    #[default]
     AtRelease,
     /// For pools of different types, whose destructors would be a surprise in a release.
     AtTick,
@@ -67,7 +66,6 @@ pub(super) struct Account {
     pub queued_at: AtomicU64,
 }
 
-#[derive(Default)]
 pub struct Budget {
     /// A pool's lock may be held while this one is taken, and never the other way round.
     pub(super) accounts: Mutex<Accounts>,
@@ -144,9 +142,15 @@ impl Accounts {
 
 impl Budget {
     pub fn new(bound: Amount, evicts: Evicts) -> Self {
-        let mut budget = Self::default();
-        (budget.accounts.lock().bound, budget.evicts) = (bound, evicts);
-        budget
+        Self {
+            accounts: Mutex::new(Accounts {
+                bound,
+                ..Accounts::default()
+            }),
+            paused_for: AtomicUsize::new(0),
+            opened: AtomicU64::new(0),
+            evicts,
+        }
     }
 
     pub fn bound(&self) -> Amount {
@@ -185,9 +189,11 @@ impl Budget {
 
     /// Makes room for what was refused, and returns how many objects that destroyed. The pools have just been ticked.
     pub fn make_room_for_refused(&self, panics: &mut Panics) -> usize {
-        let (mut accounts, mut request) = (self.accounts.lock(), Request::default());
+        let mut accounts = self.accounts.lock();
         let wanted = std::mem::take(&mut accounts.refused).max(accounts.unmet);
-        (request.room.idle.bytes, request.spares_used) = (wanted.min(accounts.bound.bytes), true);
+        let mut request = Request::default();
+        request.room.idle.bytes = wanted.min(accounts.bound.bytes);
+        request.spares_used = true;
         drop(accounts);
         if wanted == 0 {
             return 0;

@@ -77,7 +77,7 @@ impl Central {
             (needs_more && state.stock.has_old_in_caches()).then(|| state.steal());
             state.stock.depot.advance(Mark::Old, Mark::Expired);
             state.stock.mark_caches_old();
-            // The new period began only with its marks.
+            // The period begins now that its objects are marked. A steal may have taken a while.
             state.counted_until = given.is_none().then(Instant::now);
         }
         let before = state.stock.depot.held();

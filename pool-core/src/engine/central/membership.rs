@@ -83,8 +83,8 @@ impl Memberships {
         let now = self.charge(stock.committed(), stock.caches());
         let then = self.charge(stock.committed() + object, stock.caches());
         let mut request = Request::default();
-        (request.room.idle, request.room.bookkeeping) =
-            (object, then.bookkeeping - now.bookkeeping);
+        request.room.idle = object;
+        request.room.bookkeeping = then.bookkeeping - now.bookkeeping;
         for it in &mut self.all {
             let mut accounts = it.budget.accounts.lock();
             accounts.recharge(&it.account, &mut it.charged, now);

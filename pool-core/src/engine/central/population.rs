@@ -7,7 +7,7 @@ use crate::engine::sys::sync::{AtomicIsize, AtomicU64};
 /// The objects of one pool, or of a group of pools.
 #[derive(Default)]
 pub struct Population {
-    /// One for each object, less one once the pool is closed. Below zero, nothing needs the pool any more.
+    /// The number of objects. Closing the pool subtracts one more. Below zero, nothing needs the pool any more.
     count: AtomicIsize,
     peak: AtomicIsize,
     /// For a group, the sum of its pools' `spared_bytes`.

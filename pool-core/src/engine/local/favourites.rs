@@ -6,7 +6,6 @@ use std::cell::Cell;
 use std::ops::Deref;
 use std::ptr::NonNull;
 use std::sync::Arc;
-use std::sync::atomic::{Ordering::SeqCst, compiler_fence};
 
 use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::{Node, PoolId};
@@ -73,8 +72,6 @@ impl Favourite {
             return cache.push(node, size + usage.heap);
         }
         rarely();
-        // This keeps the compiler from loading anything for a large object on the path of a small one.
-        compiler_fence(SeqCst);
         match self.get() {
             Some(cache) => cache.push_large(node, size, usage),
             None => Err(node),

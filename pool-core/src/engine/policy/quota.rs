@@ -71,7 +71,7 @@ impl Sizing {
         }
     }
 
-    /// For a thread that has taken `demand` objects, and is to hold these.
+    /// The quota of a thread that has taken `demand` objects, and whose cache is to start with `held`.
     fn quota(&self, demand: usize, held: Amount) -> Amount {
         // Some thread acquires. The others, if they only release, hide at most half of the pool together.
         let unearned = (self.live / (2 * self.caches - 2).max(2)).min(FEW);

@@ -90,7 +90,6 @@ impl Stats {
 
 /// What a thread can count with no lock. The last three are releases that destroy their object.
 #[derive(Clone, Copy)]
-#[repr(usize)]
 pub enum Event {
     /// A release put its object into the cache.
     Pushed,

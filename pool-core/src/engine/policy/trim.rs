@@ -129,7 +129,7 @@ impl Trimmer {
         (self.pushes_seen, self.new_needs) = (pushes, 0);
         need.inspect(|&need| self.add_to_mean(need, 1));
 
-        self.allowance = self.allowance(live, growth.stage == Stage::Filled && !has_just_grown);
+        self.allowance = self.most_kept(live, growth.stage == Stage::Filled && !has_just_grown);
         let is_usual = excess <= self.allowance && !is_doubted;
         // An outlier goes at once, as the next use could be long in coming.
         is_explained && !has_just_grown
@@ -137,7 +137,7 @@ impl Trimmer {
     }
 
     /// How much an object may keep. One that `grew_slowly` has gathered its room over several filled uses.
-    fn allowance(&self, live: usize, grew_slowly: bool) -> usize {
+    fn most_kept(&self, live: usize, grew_slowly: bool) -> usize {
         if self.large_share < LEAST_SHARE {
             // Room that is seldom used is worse than none: a buffer that grows copies all of it, though it is empty.
             return 0;

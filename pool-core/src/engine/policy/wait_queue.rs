@@ -32,13 +32,17 @@ pub struct WaitQueue {
     /// Sorted by ticket. A waiter that gives up leaves a gap, so that the others need not move.
     queued: VecDeque<(u64, Option<Waiter>)>,
     gaps: usize,
-    pub(super) woken: usize,
+    woken: usize,
     tickets: u64,
 }
 
 impl WaitQueue {
     pub fn len(&self) -> usize {
         self.queued.len() - self.gaps + self.woken
+    }
+
+    pub fn woken(&self) -> usize {
+        self.woken
     }
 
     /// Where the waiter is, or where it would be if it had not been woken.

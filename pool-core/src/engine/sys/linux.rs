@@ -27,7 +27,7 @@ pub fn issue_barrier() -> bool {
 
 fn membarrier(command: c_int) -> c_int {
     #[cfg(target_os = "android")]
-    if api_level() < Some(29) {
+    if *API_LEVEL < Some(29) {
         // Android's filter would kill the app for the call.
         return -1;
     }
@@ -35,6 +35,9 @@ fn membarrier(command: c_int) -> c_int {
     // SAFETY: the call takes three integers, and reads and writes none of the program's memory.
     unsafe { libc::syscall(libc::SYS_membarrier, command, flags, cpu) as c_int }
 }
+
+#[cfg(target_os = "android")]
+static API_LEVEL: std::sync::LazyLock<Option<u32>> = std::sync::LazyLock::new(api_level);
 
 #[cfg(target_os = "android")]
 fn api_level() -> Option<u32> {

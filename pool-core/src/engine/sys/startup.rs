@@ -2,7 +2,7 @@
 //!
 //! The crates for this put `#[allow]` into the user's crate, which is an error under a `forbid` of the same lint.
 
-/// Has the loader run the code, which must be safe to run before `main`. On other targets it is never run.
+/// Has the loader run the code, which must be safe to run before `main`. On a target that is not listed, it never runs.
 #[cfg(feature = "auto-register")]
 #[doc(hidden)]
 #[macro_export]

@@ -16,8 +16,7 @@ use crate::engine::sys::sync::{AtomicUsize, Mutex};
 pub struct Blueprint<T> {
     compile: Box<dyn FnOnce(OptionalHooks<T>) -> Compiled + Send + Sync>,
     pub hooks: OptionalHooks<T>,
-    /// Whether the reset or a `measure` hook knows the objects' heap.
-    pub can_measure: bool,
+    has_measuring_reset: bool,
     is_plain: bool,
     /// False if the factory is the type's own `Fresh::fresh`.
     pub has_users_factory: bool,
@@ -42,7 +41,7 @@ impl<T: 'static> Blueprint<T> {
                 on_destroy: Vec::new(),
                 measure: None,
             },
-            can_measure,
+            has_measuring_reset: can_measure,
             is_plain: false,
             has_users_factory: true,
             group: None,
@@ -58,8 +57,12 @@ impl<T: 'static> Blueprint<T> {
         self.is_plain = true;
     }
 
+    pub fn can_measure(&self) -> bool {
+        self.has_measuring_reset || self.hooks.measure.is_some()
+    }
+
     pub fn build(self, name: Cow<'static, str>, mut limits: Options) -> Handle<T> {
-        let (can_measure, hooks) = (self.can_measure, self.hooks);
+        let (can_measure, hooks) = (self.can_measure(), self.hooks);
         let has_acquire_hooks = hooks.validate.len() + hooks.on_acquire.len() > 0;
         let has_hooks = has_acquire_hooks || hooks.affect_release() || !hooks.on_destroy.is_empty();
         limits.is_plain = self.is_plain && !has_hooks;

@@ -17,8 +17,8 @@ use crate::engine::sys::unwind::Panics;
 
 /// The releases between two looks. More would cost a busy thread less, and let a quiet one give memory back later.
 const RELEASES_PER_LOOK: u64 = 128;
-/// A thread that seldom releases looks this many times sooner, or it would wait many seconds.
-const SOONER_IF_FEW: u64 = 32;
+/// The same for a thread that seldom releases, which would otherwise wait many seconds for its next look.
+const RELEASES_PER_LOOK_IF_FEW: u64 = 4;
 /// The pause between two rounds of the list.
 const REST_MILLIS: u64 = 250;
 const NEVER: u64 = u64::MAX;
@@ -64,14 +64,16 @@ pub fn look(panics: &mut Panics) -> u64 {
     let late_by = (due != NEVER).then(|| millis().checked_sub(due)).flatten();
     let Some((id, pool)) = late_by.and_then(|_| take_next()) else {
         // A round that ends late shows that releases are few.
-        let are_few = late_by > Some(REST_MILLIS / 2);
-        return RELEASES_PER_LOOK / if are_few { SOONER_IF_FEW } else { 1 };
+        return match late_by > Some(REST_MILLIS / 2) {
+            true => RELEASES_PER_LOOK_IF_FEW,
+            false => RELEASES_PER_LOOK,
+        };
     };
     let leave = || _ = list().pools.remove(&id);
     match (pool.with(|it| it.decay(leave))).map(|it| destroy_evicted(it, panics)) {
         Some(0) => {}
         Some(_) => list().next = id,
-        // It has ended, and a release that raced with that has listed it again.
+        // The pool has ended. A release on another thread may have listed it just after it closed.
         None => leave(),
     }
     0
