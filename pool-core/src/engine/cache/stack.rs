@@ -214,7 +214,7 @@ impl Cache {
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.shared.top() <= self.shared.floor.load(Relaxed) && !self.needs_visit()
+        self.shared.top() <= self.shared.floor.load(Relaxed)
     }
 
     #[inline]

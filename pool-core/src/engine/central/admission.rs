@@ -26,7 +26,7 @@ impl Central {
     /// Whether a thread whose cache is empty may create an object, with no need for the lock.
     #[inline(always)]
     pub fn has_nothing_to_offer(&self) -> bool {
-        !self.has_max_live && self.is_depot_empty.load(Relaxed)
+        self.has_nothing_to_offer.load(Relaxed)
     }
 
     /// `None` only at `max_live`.

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 
+use crate::engine::sys::seldom;
 use crate::engine::sys::sync::{AtomicIsize, AtomicU64};
 
 /// The objects of one pool, or of a group of pools.
@@ -28,7 +29,7 @@ impl Population {
     pub(in crate::engine) fn add_one(&self) {
         let live = self.count.fetch_add(1, Relaxed) + 1;
         assert!(live > 0, "a pool that has ended makes no objects");
-        if live > self.peak.load(Relaxed) {
+        if seldom(live > self.peak.load(Relaxed)) {
             self.peak.fetch_max(live, Relaxed);
         }
     }
@@ -36,6 +37,6 @@ impl Population {
     /// For an object, or for the closing. Returns whether nothing needs the pool any more.
     #[inline]
     pub(in crate::engine) fn remove_one(&self) -> bool {
-        self.count.fetch_sub(1, AcqRel) == 0
+        seldom(self.count.fetch_sub(1, AcqRel) == 0)
     }
 }

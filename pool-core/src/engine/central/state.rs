@@ -29,7 +29,8 @@ pub struct Central {
     pub group: Option<Arc<Population>>,
     pub population: Population,
     // Each unlock updates these, so that creating, trimming or refusing an object needs no lock.
-    pub(super) is_depot_empty: AtomicBool,
+    /// The depot is empty, and a new object needs no permit.
+    pub(super) has_nothing_to_offer: AtomicBool,
     /// An object of this many bytes or more cannot be kept, whatever the caches hold. A smaller one may be refused too.
     pub(super) too_many_bytes: AtomicU64,
     /// A [`Trimming`]. A late value is harmless, so loom need not model it.
@@ -90,7 +91,8 @@ impl Drop for Locked<'_> {
         let most = room.bytes.min(largest);
         let too_many = if room.objects > 0 { most + 1 } else { 0 };
         central.too_many_bytes.store(too_many, Relaxed);
-        central.is_depot_empty.store(in_depot.objects == 0, Relaxed);
+        let has_nothing = in_depot.objects == 0 && !central.has_max_live;
+        central.has_nothing_to_offer.store(has_nothing, Relaxed);
         central.trimming.store(trimming as u8, Relaxed);
     }
 }
@@ -121,7 +123,7 @@ impl Central {
             has_max_live: limits.max_live.is_some(),
             object_size,
             group,
-            is_depot_empty: AtomicBool::new(true),
+            has_nothing_to_offer: AtomicBool::new(limits.max_live.is_none()),
             too_many_bytes: AtomicU64::new(u64::MAX),
             trimming: AtomicU8::new(limits.trimming() as u8),
         }

@@ -11,9 +11,9 @@ use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::{Node, PoolId};
 use crate::engine::policy::stats::Event;
 use crate::engine::policy::trim::Usage;
-use crate::engine::sys::rarely;
 use crate::engine::sys::sync::per_thread;
 use crate::engine::sys::type_map::type_hash;
+use crate::engine::sys::{rarely, seldom};
 
 /// Types that share a favourite compete for it, as two pools of one type do. Each costs every thread one word.
 const FAVOURITES: usize = 1 << u8::BITS;
@@ -78,17 +78,22 @@ impl Favourite {
         }
     }
 
-    /// Counts with no lock, if the favourite is the cache of `pool` and needs no visit. Returns whether it did.
+    /// The favourite, if it is the cache of `pool` and needs no visit.
     #[inline(always)]
-    pub fn count(self, pool: PoolId, event: Event) -> bool {
-        let is_usable = |it: &&Cache| it.is_of(pool) && !it.needs_visit();
-        (self.get().filter(is_usable).map(|it| it.count(event))).is_some()
+    fn get_if_ready(&self, pool: PoolId) -> Option<&Cache> {
+        (self.get()).filter(|it| !seldom(!it.is_of(pool) || it.needs_visit()))
     }
 
-    /// Whether the favourite is the cache of `pool`, is empty, and needs no visit.
+    /// Counts with no lock, if the favourite is ready. Returns whether it did.
+    #[inline(always)]
+    pub fn count(self, pool: PoolId, event: Event) -> bool {
+        self.get_if_ready(pool).map(|it| it.count(event)).is_some()
+    }
+
+    /// Whether the favourite is ready, and empty.
     #[inline(always)]
     pub fn is_empty(self, pool: PoolId) -> bool {
-        self.get().is_some_and(|it| it.is_of(pool) && it.is_empty())
+        self.get_if_ready(pool).is_some_and(Cache::is_empty)
     }
 }
 

@@ -23,3 +23,9 @@ pub fn is_process_exiting() -> bool {
     #[cfg(not(windows))]
     false
 }
+
+/// Returns the condition, and keeps the code for a true one off the straight path.
+#[inline(always)]
+pub fn seldom(condition: bool) -> bool {
+    condition.then(rarely).is_some()
+}

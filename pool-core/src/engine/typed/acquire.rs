@@ -58,7 +58,7 @@ impl<T: 'static> Handle<T> {
             Admitted::Create => {
                 // A group's acquires create only this way, so these objects are typical.
                 let (room, is_typical) = (Reservation(self), self.central.group.is_some());
-                let (node, _) = room.fill(self.allocate(create()?), true, is_typical);
+                let (node, _) = room.fill(&*self.code, self.allocate(create()?), true, is_typical);
                 Ok(self.lease(self.hand_out_new(node)))
             }
         }

@@ -64,7 +64,8 @@ impl<T: 'static> Blueprint<T> {
     pub fn build(self, name: Cow<'static, str>, mut limits: Options) -> Handle<T> {
         let (can_measure, hooks) = (self.can_measure(), self.hooks);
         let has_acquire_hooks = hooks.validate.len() + hooks.on_acquire.len() > 0;
-        let has_hooks = has_acquire_hooks || hooks.affect_release() || !hooks.on_destroy.is_empty();
+        let has_release_hooks = hooks.affect_release();
+        let has_hooks = has_acquire_hooks || has_release_hooks || !hooks.on_destroy.is_empty();
         limits.is_plain = self.is_plain && !has_hooks;
         limits.auto_trim = limits.auto_trim.or((!can_measure).then_some(false));
         let (code, release, favourite) = (self.compile)(hooks);
@@ -74,6 +75,7 @@ impl<T: 'static> Blueprint<T> {
             Core {
                 release,
                 has_acquire_hooks,
+                has_release_hooks,
                 has_users_factory: self.has_users_factory,
                 can_measure,
                 favourite,

@@ -18,8 +18,8 @@ use crate::engine::sys::unwind::Panics;
 
 /// The user's code for one pool, without its type. Each method panics if it is given an object of another pool.
 pub trait UserCode {
-    /// Runs the factory.
-    fn create(&self, core: &Core) -> Node;
+    /// Runs the factory and the first reset, for a caller that has the right to create. Also returns the heap bytes.
+    fn create(&self, core: &Core) -> (Node, usize);
 
     /// Replaces the value by one from the factory, and runs `on_destroy` on the old one.
     #[cfg(feature = "serde-impls")]
@@ -67,6 +67,7 @@ pub struct Core {
     pub(super) release: unsafe fn(Node),
     pub(super) code: Box<dyn UserCode>,
     pub(super) has_acquire_hooks: bool,
+    pub(super) has_release_hooks: bool,
     /// Whether the factory is the user's, and not the type's own `Fresh::fresh`.
     pub(super) has_users_factory: bool,
     pub can_measure: bool,

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::core::Core;
+use super::core::{Core, UserCode};
 use super::object;
 use crate::engine::node::header::Node;
 use crate::engine::sys::unwind::Panics;
@@ -15,9 +15,15 @@ impl Reservation<'_> {
     /// Passes the permit on to a new object, and gives that its first reset. Returns it with its heap bytes.
     /// Trimming leaves the room that a typical object has.
     #[inline(always)]
-    pub fn fill(self, mut node: Node, is_from_user: bool, is_typical: bool) -> (Node, usize) {
+    pub fn fill(
+        self,
+        code: &(impl UserCode + ?Sized),
+        mut node: Node,
+        is_from_user: bool,
+        is_typical: bool,
+    ) -> (Node, usize) {
         let core = std::mem::ManuallyDrop::new(self).0;
-        let (code, value) = Core::code_and_value(&mut node);
+        let value = Core::code_and_value(&mut node).1;
         match catch_unwind(AssertUnwindSafe(|| code.reset_new(value, is_from_user))) {
             Ok(heap_bytes) => {
                 if is_typical && heap_bytes > core.initial_heap.load(Relaxed) {
@@ -31,14 +37,6 @@ impl Reservation<'_> {
                 resume_unwind(payload)
             }
         }
-    }
-
-    /// The same with the pool's own factory.
-    #[inline(always)]
-    pub fn run_factory(self) -> (Node, usize) {
-        let core = self.0;
-        let node = core.code.create(core);
-        self.fill(node, core.has_users_factory, true)
     }
 }
 
@@ -58,7 +56,7 @@ impl Core {
     }
 
     fn add_one(&self) -> bool {
-        let (node, heap_bytes) = Reservation(self).run_factory();
+        let (node, heap_bytes) = self.code.create(self);
         Panics::finish(|panics| {
             let Err(node) = self.store(node, heap_bytes, true, panics) else {
                 return true;

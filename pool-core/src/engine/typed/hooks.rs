@@ -4,6 +4,7 @@ use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::core::{Core, UserCode, Value};
+use super::create::Reservation;
 use super::object::{self, Block, value_of};
 use super::release::{Outcome, finish_push, finish_release};
 pub use crate::engine::local::favourites::Favourite;
@@ -168,6 +169,14 @@ impl<T: 'static, R: Reset<T>, F> Hooks<T, R, F> {
         Ok(Usage { used, heap })
     }
 
+    #[cold]
+    #[inline(never)]
+    fn on_destroy(&self, value: &mut T, panics: &mut Panics) {
+        for hook in &self.optional.on_destroy {
+            panics.catch(|| hook(value));
+        }
+    }
+
     #[inline]
     fn heap_bytes(&self, value: &mut T) -> usize {
         match &self.optional.measure {
@@ -178,10 +187,12 @@ impl<T: 'static, R: Reset<T>, F> Hooks<T, R, F> {
 }
 
 impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Hooks<T, R, F> {
-    fn create(&self, core: &Core) -> Node {
+    fn create(&self, core: &Core) -> (Node, usize) {
         self.assert_is_code_of(core);
+        let room = Reservation(core);
         // SAFETY: these hooks are the pool's code, so its objects are of type `T`.
-        unsafe { object::allocate(core, &self.create) }
+        let node = unsafe { object::allocate(core, &self.create) };
+        room.fill(self, node, core.has_users_factory, true)
     }
 
     #[cfg(feature = "serde-impls")]
@@ -190,6 +201,7 @@ impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Hooks<T, R, F> {
         self.optional.on_destroy.iter().for_each(|hook| hook(old));
     }
 
+    #[inline(always)]
     fn reset_new(&self, value: Value<'_>, is_from_user: bool) -> usize {
         let value = self.typed(value);
         self.reset.reset_new(value, is_from_user);
@@ -217,8 +229,8 @@ impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Hooks<T, R, F> {
 
     fn destroy(&self, mut node: Node, panics: &mut Panics) {
         let value = self.typed(Core::code_and_value(&mut node).1);
-        for hook in &self.optional.on_destroy {
-            panics.catch(|| hook(value));
+        if !self.optional.on_destroy.is_empty() {
+            self.on_destroy(value, panics);
         }
         // SAFETY: `typed` has checked that the value is a `T`. It is ours, and the block does not touch it again.
         panics.catch(|| unsafe { Block::<T>::of(node).value.assume_init_drop() });

@@ -5,8 +5,8 @@ use std::ptr::NonNull;
 
 use super::core::Core;
 use crate::engine::central::eviction::Evicted;
-use crate::engine::central::population::Population;
 use crate::engine::node::header::{Header, Node};
+use crate::engine::sys::rarely;
 use crate::engine::sys::unwind::Panics;
 
 /// Dropping it does not drop the value, so `detach` can move that straight out.
@@ -51,6 +51,7 @@ pub unsafe fn allocate<T>(core: &Core, make: impl FnOnce() -> T) -> Node {
     };
     core.central.population.add_one();
     if let Some(group) = &core.central.group {
+        rarely();
         group.add_one();
     }
     #[cfg(feature = "track")]
@@ -76,10 +77,17 @@ pub unsafe fn retire<R>(
     let core = unsafe { node.pool().cast::<Core>().as_ref() };
     #[cfg(feature = "track")]
     core.sites.remove(node.id());
-    let with_permit = core.central.has_max_live.then(|| core.share());
-    (with_permit.iter()).for_each(|core| core.central.remove_from_extras(&node));
+    let mut with_permit = None;
+    if core.central.has_max_live {
+        rarely();
+        core.central.remove_from_extras(&node);
+        with_permit = Some(core.share());
+    }
     let result = free(core, node, panics);
-    core.central.group.as_deref().map(Population::remove_one);
+    if let Some(group) = &core.central.group {
+        rarely();
+        group.remove_one();
+    }
     if core.central.population.remove_one() {
         let last = core.keep_alive.lock().take();
         // This drops the pool's closures, which may panic.
@@ -87,6 +95,7 @@ pub unsafe fn retire<R>(
     }
     // The permit is freed last, so that the population never passes `max_live`.
     if let Some(core) = with_permit {
+        rarely();
         frees_permit.then(|| core.central.free_permit(panics));
         panics.catch(|| drop(core));
     }

@@ -44,7 +44,7 @@ impl Core {
     fn obtain(&self, popped: Option<Node>, otherwise: Otherwise<'_>) -> Option<Node> {
         Some(match self.find(popped, otherwise)? {
             Admitted::Idle(node) => node,
-            Admitted::Create => self.hand_out_new(Reservation(self).run_factory().0),
+            Admitted::Create => self.hand_out_new(self.code.create(self).0),
         })
     }
 
@@ -74,7 +74,7 @@ impl Core {
     }
 
     /// Counts the miss that has made an object, and runs its hooks.
-    #[inline]
+    #[inline(always)]
     pub(super) fn hand_out_new(&self, node: Node) -> Node {
         self.count(Event::Missed, &mut Panics::default());
         let (Ok(node) | Err(node)) = self.check_out(node, false);

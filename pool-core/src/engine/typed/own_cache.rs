@@ -21,6 +21,7 @@ impl Core {
     }
 
     #[cold]
+    #[inline(never)]
     fn count_slowly(&self, event: Event, panics: &mut Panics) {
         match self.own_cache(panics) {
             Some(own) => own.count(event),

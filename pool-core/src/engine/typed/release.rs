@@ -16,10 +16,9 @@ const MOST_REQUESTS: usize = 3;
 pub type Outcome = Result<Result<Usage, Event>, Payload>;
 
 /// The rest of a release whose reset went well, but whose object the warm path has not pushed.
-#[cold]
 #[inline(never)]
 pub fn finish_push(node: Node, usage: Usage) {
-    finish_release(node, Ok(Ok(usage)));
+    nesting::nested(dispose, |panics| keep_or_destroy(node, Ok(usage), panics));
 }
 
 /// The rest of a release that left the warm path after its reset.
@@ -45,9 +44,11 @@ pub fn release_slowly(node: Node, disposal: Disposal) {
 /// Runs the user's part of a release, and then keeps or destroys the object.
 #[inline(always)]
 pub fn dispose(mut node: Node, disposal: Disposal, panics: &mut Panics) {
+    let has_hooks = Core::of(&node).has_release_hooks;
     let (code, value) = Core::code_and_value(&mut node);
     let reset = match disposal {
         Disposal::Destroy => None,
+        Disposal::Discard if !has_hooks => None,
         _ => panics.catch(|| code.check_in(value, disposal == Disposal::Recycle)),
     };
     keep_or_destroy(node, reset.unwrap_or(Err(Event::Discarded)), panics);
