@@ -222,3 +222,34 @@ fn a_report_marks_a_pool_that_has_nothing_to_measure_by() {
     };
     assert!(is_marked("opaque") && !is_marked("measured"), "{table}");
 }
+
+/// Uses one buffer of 100 KiB so often that the pool looks only at some of its releases.
+fn use_steadily(pool: &Pool<Vec<u8>>, uses: usize) {
+    (0..uses).for_each(|_| pool.acquire().resize(100 * KIB, 0));
+}
+
+#[test]
+fn room_that_was_steadily_needed_goes_soon_after_the_need() {
+    let _alone = alone();
+    for uses in 2000..2070 {
+        let pool = Pool::new();
+        use_steadily(&pool, uses);
+        assert!(idle_bytes(&pool) >= 100 * KIB);
+        (0..100).for_each(|_| pool.acquire().push(0));
+        assert!(idle_bytes(&pool) < KIB, "after {uses} uses");
+    }
+}
+
+#[test]
+fn a_lower_max_object_bytes_holds_from_the_next_release_of_a_steady_buffer() {
+    let _alone = alone();
+    for uses in 100..170 {
+        let pool = Pool::new();
+        use_steadily(&pool, uses);
+        pool.set_max_object_bytes(Some(50 * KIB));
+        drop((pool.acquire(), pool.acquire()));
+        assert_eq!(pool.stats().rejected, 1, "after {uses} uses");
+        use_steadily(&pool, 10);
+        assert!(idle_bytes(&pool) < KIB, "after {uses} uses");
+    }
+}

@@ -11,7 +11,7 @@ use std::sync::{Arc, Weak};
 use crate::engine::node::header::{Header, Node, PoolId};
 use crate::engine::policy::quota::LARGEST_CACHE;
 use crate::engine::policy::stats::{Counts, Event};
-use crate::engine::policy::trim::{Trimmer, Usage};
+use crate::engine::policy::trim::Trimmer;
 use crate::engine::sys::barrier;
 use crate::engine::sys::rarely;
 use crate::engine::sys::sync::{
@@ -71,13 +71,11 @@ pub(super) struct SharedPart {
 pub struct Cache {
     /// The most bytes that all the cache's objects may have.
     byte_quota: OwnerCell<u32>,
-    /// An object with at most this much heap needs no look from the trimmer, and passes `max_object_bytes`.
-    small: OwnerCell<u32>,
-    /// Once it has made this many pushes, the owner takes the slow path to do its share of decay.
-    pub next_decay_check: OwnerCell<u64>,
+    /// An object with at most this much heap needs no look from the trimmer. One that large has passed `max_object_bytes`.
+    routine_heap: OwnerCell<u32>,
+    /// Once it has made this many pushes, the owner takes the slow path, for the trimmer and for its share of decay.
+    pub next_check: OwnerCell<u64>,
     pub(super) shared: SharedPart,
-    /// The most heap that `max_object_bytes` allows.
-    largest: OwnerCell<u32>,
     pub trimmer: RefCell<Trimmer>,
 }
 
@@ -136,32 +134,7 @@ impl Cache {
     /// Whether the release of an object with this much heap has nothing to do but a push.
     #[inline(always)]
     pub fn is_routine(&self, heap: usize) -> bool {
-        heap <= self.small.get() as usize && self.pushes() < self.next_decay_check.get()
-    }
-
-    /// Pushes an object that is not small, if the trimmer plainly lets it keep its room.
-    #[inline(always)]
-    pub fn push_large(&self, mut node: Node, size: usize, usage: Usage) -> Result<(), Node> {
-        if !(self.is_routine(0) && self.allows(usage.heap)) {
-            return Err(node);
-        }
-        // The trimmer is always free here, but a call that could panic would give every release a stack frame.
-        let Ok(mut trimmer) = self.trimmer.try_borrow_mut() else {
-            return Err(node);
-        };
-        let growth = node.state().growth;
-        let heap = usage.heap.saturating_sub(self.small.get() as usize);
-        if !trimmer.passes(growth, Usage { heap, ..usage }) {
-            return Err(node);
-        }
-        self.push(node, size + usage.heap)?;
-        trimmer.note_push(growth, usage.used);
-        Ok(())
-    }
-
-    #[inline(always)]
-    pub fn allows(&self, heap: usize) -> bool {
-        heap <= self.largest.get() as usize
+        heap <= self.routine_heap.get() as usize && self.pushes() < self.next_check.get()
     }
 
     /// Gives the node back if the cache is of another pool, has no room for its `bytes`, or has its gates closed.
@@ -188,16 +161,17 @@ impl Cache {
         Err(node)
     }
 
-    /// Sets the most heap that an object can have, and be pushed with no look from the trimmer.
-    pub fn set_small(&self, bytes: usize) {
-        let largest = self.largest.get() as usize;
-        self.small.set(bytes.min(largest) as u32);
+    pub fn check_within(&self, pushes: u64) {
+        (self.next_check).set(self.next_check.get().min(self.pushes() + pushes));
     }
 
-    /// Sets the most heap that an object can have, and be pushed at all.
-    pub fn set_largest(&self, bytes: usize) {
-        self.largest.set(bytes.min(LARGEST_CACHE.bytes as _) as u32);
-        self.set_small(self.small.get() as usize);
+    pub fn raise_routine_heap(&self, heap: usize) {
+        let heap = heap.min(LARGEST_CACHE.bytes as usize) as u32;
+        self.routine_heap.set(self.routine_heap.get().max(heap));
+    }
+
+    pub fn limit_routine_heap(&self, most: usize) {
+        (self.routine_heap).set(most.min(self.routine_heap.get() as usize) as u32);
     }
 
     #[inline(always)]

@@ -234,7 +234,7 @@ impl State {
         let allowed = self.limits.idle_bound().min(committed + room);
         let allowed = self.memberships.draw_spare(allowed);
         (wanted.held, wanted.quota) = (held, held + allowed.saturating_sub(committed));
-        own.set_largest(self.limits.most_heap());
+        own.limit_routine_heap(self.limits.most_heap());
         self.stock.lend(own, wanted, capacity);
     }
 

@@ -10,10 +10,9 @@ use std::sync::Arc;
 use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::{Node, PoolId};
 use crate::engine::policy::stats::Event;
-use crate::engine::policy::trim::Usage;
+use crate::engine::sys::seldom;
 use crate::engine::sys::sync::per_thread;
 use crate::engine::sys::type_map::type_hash;
-use crate::engine::sys::{rarely, seldom};
 
 /// Types that share a favourite compete for it, as two pools of one type do. Each costs every thread one word.
 const FAVOURITES: usize = 1 << u8::BITS;
@@ -67,13 +66,9 @@ impl Favourite {
 
     /// Gives the node back, unless the favourite is its pool's cache, has room, and no trim or decay is due.
     #[inline(always)]
-    pub fn push(self, node: Node, size: usize, usage: Usage) -> Result<(), Node> {
-        if let Some(cache) = self.get().filter(|it| it.is_routine(usage.heap)) {
-            return cache.push(node, size + usage.heap);
-        }
-        rarely();
-        match self.get() {
-            Some(cache) => cache.push_large(node, size, usage),
+    pub fn push(self, node: Node, size: usize, heap: usize) -> Result<(), Node> {
+        match self.get().filter(|it| it.is_routine(heap)) {
+            Some(cache) => cache.push(node, size + heap),
             None => Err(node),
         }
     }

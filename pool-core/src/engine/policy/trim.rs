@@ -7,7 +7,10 @@
 //!
 //! Scratch space that is emptied before its release has no lengths to show. Its need is seen only in a use that begins
 //! with no room, as growth. So such an object is trimmed now and then as a *probe*, and its other uses do not count.
+//!
+//! While large objects plainly need their room, the trimmer sees only a sample of them. The others have a *pass*.
 
+use super::quota::LARGEST_CACHE;
 use crate::engine::node::header::{Growth, Stage};
 
 /// More would hold more memory. Less would trim batches whose sizes vary only by chance.
@@ -27,6 +30,8 @@ const USES_IN_MEAN: u16 = 16;
 /// The uses between probes, for an object of a mebibyte. A smaller one is probed up to 16 times less often, as a probe costs it
 /// more beside its work.
 const USES_PER_PROBE: usize = 64;
+/// A pass is for fewer releases than this. More would make large objects cheaper, and notice a change later.
+const LONGEST_PASS: u8 = 64;
 
 /// The heap of a released object.
 #[derive(Clone, Copy)]
@@ -42,12 +47,6 @@ pub fn small_limit(initial_heap: usize, live: usize) -> usize {
     initial_heap.saturating_add(SMALL.min(ALL_SMALL / live.max(1)))
 }
 
-/// The part of `held` that a trim could free. What the last trim had to leave, such as a `skip` field, does not count.
-#[inline(always)]
-fn trimmable(held: usize, growth: Growth) -> usize {
-    held.saturating_sub(1 << growth.left_bits)
-}
-
 /// One thread's view of one pool's uses.
 #[derive(Default)]
 pub struct Trimmer {
@@ -57,47 +56,20 @@ pub struct Trimmer {
     /// The share of those uses that were large.
     large_share: f32,
     largest_need: usize,
-    /// What the last judgement allowed.
-    allowance: usize,
-    /// The needs that have been seen since the mean was updated. A small object counts as needing nothing.
-    new_needs: usize,
-    /// The thread's count of pushes minus this is the number of uses that have yet to go into the mean. It may wrap.
-    pushes_seen: u64,
+    /// The uses of small objects that have yet to go into the mean. They count as needing nothing.
+    small_uses: u16,
+    /// The thread's count of pushes, after the last release that the trimmer saw.
+    pub pushes_seen: u64,
+    /// How many large objects in a row have plainly needed their room. It wraps, so that passes have no fixed period.
+    streak: u8,
+    /// How many of the next releases need no judgement, unless their objects are larger than the last that got one.
+    pub pass: u8,
     until_probe: u16,
     probe_interval: u16,
 }
 
 impl Trimmer {
-    /// Whether an object plainly keeps its room. Here `usage.heap` is the heap above the small limit.
-    #[inline(always)]
-    pub fn passes(&self, growth: Growth, usage: Usage) -> bool {
-        let (used, excess) = (usage.used, trimmable(usage.heap, growth));
-        match growth.stage {
-            Stage::Emptied => excess <= self.allowance && self.until_probe > 0,
-            Stage::Filled => excess / FACTOR <= used,
-            Stage::Small | Stage::Shrunk => excess == 0,
-        }
-    }
-
-    /// Notes the use of an object that has passed, and has been pushed.
-    #[inline(always)]
-    pub fn note_push(&mut self, growth: Growth, used: usize) {
-        if growth.stage == Stage::Emptied {
-            self.until_probe -= 1;
-            self.correct_uses(-1);
-        } else {
-            self.new_needs = self.new_needs.saturating_add(used);
-            self.largest_need = self.largest_need.max(used);
-        }
-    }
-
-    /// Each push counts as a use. This adds a use that was no push, or takes away a push that does not count.
-    #[inline(always)]
-    pub fn correct_uses(&mut self, by: i64) {
-        self.pushes_seen = self.pushes_seen.wrapping_add_signed(-by);
-    }
-
-    /// The full judgement, on the slow path, of whether an object keeps its room. Here `usage.heap` is the heap above the small limit.
+    /// Whether an object keeps its room. Here `usage.heap` is the heap above the small limit.
     /// The thread has made `pushes`, and the pool has `live` objects. If the pool `replaces` objects, its first use is not
     /// taken for a typical one.
     pub fn keeps(
@@ -108,7 +80,17 @@ impl Trimmer {
         live: usize,
         replaces: bool,
     ) -> bool {
-        let (used, excess) = (usage.used, trimmable(usage.heap, *growth));
+        let unseen = (pushes - std::mem::replace(&mut self.pushes_seen, pushes)) as u16;
+        match std::mem::take(&mut self.pass) {
+            0 => self.small_uses = self.small_uses.saturating_add(unseen),
+            _ => self.until_probe = self.until_probe.saturating_sub(unseen),
+        }
+        if usage.heap == 0 {
+            self.small_uses = self.small_uses.saturating_add(1);
+            return true;
+        }
+        // What the last trim had to leave, such as a `skip` field, does not count.
+        let (used, excess) = (usage.used, usage.heap.saturating_sub(1 << growth.left_bits));
         let is_explained = excess / FACTOR <= used;
         let has_just_grown = matches!(growth.stage, Stage::Small | Stage::Shrunk);
         // Room that many objects have each asked for once, and not filled, may come from an input's false length field.
@@ -124,16 +106,22 @@ impl Trimmer {
         if replaces {
             self.uses_in_mean = USES_IN_MEAN;
         }
-        let others = pushes.wrapping_sub(self.pushes_seen);
-        self.add_to_mean(self.new_needs, others.min(1024) as u16);
-        (self.pushes_seen, self.new_needs) = (pushes, 0);
+        let small_uses = std::mem::take(&mut self.small_uses);
+        self.add_to_mean(0, small_uses.min(1024));
         need.inspect(|&need| self.add_to_mean(need, 1));
 
-        self.allowance = self.most_kept(live, growth.stage == Stage::Filled && !has_just_grown);
-        let is_usual = excess <= self.allowance && !is_doubted;
+        let allowance = self.most_kept(live, growth.stage == Stage::Filled && !has_just_grown);
+        let is_usual = excess <= allowance && !is_doubted;
         // An outlier goes at once, as the next use could be long in coming.
-        is_explained && !has_just_grown
-            || is_usual && (need.is_some() || !self.is_probe_due(excess))
+        let is_steady = is_explained && !has_just_grown
+            || is_usual && need.is_none() && !self.is_probe_due(excess);
+        // An object that no cache can hold has no use for a pass.
+        self.streak = match is_steady && usage.heap < LARGEST_CACHE.bytes as usize {
+            true => (self.streak + 1) % LONGEST_PASS,
+            false => 0,
+        };
+        self.pass = self.streak;
+        is_steady || is_usual && need.is_some()
     }
 
     /// How much an object may keep. One that `grew_slowly` has gathered its room over several filled uses.
@@ -154,9 +142,9 @@ impl Trimmer {
         FACTOR.saturating_mul(mean.saturating_add(spread))
     }
 
-    fn add_to_mean(&mut self, needs: usize, uses: u16) {
+    fn add_to_mean(&mut self, each: usize, uses: u16) {
         if uses > 0 {
-            let (before, each) = (self.uses_in_mean, needs / usize::from(uses));
+            let before = self.uses_in_mean;
             let kept = (1.0 - 1.0 / f32::from((before + 1).min(USES_IN_MEAN))).powi(uses.into());
             let blend = |old: f32, new: f32| kept * old + (1.0 - kept) * new;
             self.mean = blend(self.mean, each as f32).floor();

@@ -76,7 +76,7 @@ unsafe fn release<T: 'static, R: Reset<T>, F, const HAS_HOOKS: bool>(node: Node)
     let (&Ok(Ok(usage)), false) = (&*outcome, has_deferred) else {
         return finish_release(node, ManuallyDrop::into_inner(outcome));
     };
-    if let Err(node) = favourite.push(node, size_of::<T>(), usage) {
+    if let Err(node) = favourite.push(node, size_of::<T>(), usage.heap) {
         finish_push(node, usage);
     }
 }

@@ -4,6 +4,7 @@ use super::core::Core;
 use super::{decay, object, trimming};
 use crate::engine::local::nesting::{self, Disposal};
 use crate::engine::node::header::Node;
+use crate::engine::policy::quota::LARGEST_CACHE;
 use crate::engine::policy::stats::Event;
 use crate::engine::policy::trim::Usage;
 use crate::engine::sys::is_process_exiting;
@@ -16,6 +17,7 @@ const MOST_REQUESTS: usize = 3;
 pub type Outcome = Result<Result<Usage, Event>, Payload>;
 
 /// The rest of a release whose reset went well, but whose object the warm path has not pushed.
+#[cold]
 #[inline(never)]
 pub fn finish_push(node: Node, usage: Usage) {
     nesting::nested(dispose, |panics| keep_or_destroy(node, Ok(usage), panics));
@@ -78,7 +80,7 @@ fn keep(mut node: Node, usage: Usage, panics: &mut Panics) -> Result<(), (Node, 
     if let Some(own) = own {
         let pushes = own.pushes();
         // This release may not end in a push, so it brings the next check nearer by itself.
-        own.next_decay_check.set(match own.next_decay_check.get() {
+        own.next_check.set(match own.next_check.get() {
             later if later > pushes => later - 1,
             _ => pushes + decay::look(panics),
         });
@@ -86,10 +88,10 @@ fn keep(mut node: Node, usage: Usage, panics: &mut Panics) -> Result<(), (Node, 
             Ok(left) => heap = left,
             Err(event) => return Err((node, event)),
         }
-        if own.allows(heap) {
+        if heap as u64 <= LARGEST_CACHE.bytes {
             let size = Core::of(&node).central.object_size;
             let Err(refused) = own.push(node, size + heap) else {
-                own.trimmer.borrow_mut().correct_uses(-1);
+                own.trimmer.borrow_mut().pushes_seen += 1;
                 return Ok(());
             };
             node = refused;

@@ -18,6 +18,10 @@ pub fn trim(
     panics: &mut Panics,
 ) -> Result<usize, Event> {
     let core = Core::of(node);
+    // The caller checked before the cache's last visit, which may have been for a lower `max_object_bytes`.
+    if core.central.is_too_full_for(usage.heap) {
+        return Err(Event::Rejected);
+    }
     let initial_heap = core.initial_heap.load(Relaxed);
     let live = core.central.population.live();
     let (replaces, is_plain) = (core.central.trims_by(Trimming::Replace), core.is_plain);
@@ -25,14 +29,16 @@ pub fn trim(
         true => usize::MAX,
         false => small_limit(initial_heap, live),
     };
-    own.set_small(small);
-    let mut trimmer = own.trimmer.borrow_mut();
-    let Some(heap) = usage.heap.checked_sub(small).filter(|&excess| excess > 0) else {
-        trimmer.correct_uses(1);
-        return Ok(usage.heap);
-    };
+    let heap = usage.heap.saturating_sub(small);
     let (growth, excess) = (&mut node.state().growth, Usage { heap, ..usage });
-    if trimmer.keeps(growth, excess, own.pushes(), live, replaces) {
+    let mut trimmer = own.trimmer.borrow_mut();
+    let keeps = trimmer.keeps(growth, excess, own.pushes(), live, replaces);
+    own.raise_routine_heap(usage.heap);
+    match trimmer.pass {
+        0 => own.limit_routine_heap(small),
+        pass => own.check_within(1 + u64::from(pass)),
+    }
+    if keeps {
         return Ok(usage.heap);
     } else if replaces {
         return Err(Event::Trimmed);
