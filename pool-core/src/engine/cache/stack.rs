@@ -14,9 +14,7 @@ use crate::engine::policy::stats::{Counts, Event};
 use crate::engine::policy::trim::Trimmer;
 use crate::engine::sys::barrier;
 use crate::engine::sys::rarely;
-use crate::engine::sys::sync::{
-    AtomicBool, AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, Cell, Mutex, fence,
-};
+use crate::engine::sys::sync::{AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, Cell, Mutex, fence};
 use crate::engine::sys::unwind::Panics;
 
 /// The low bit of `top` marks the owner as busy, so that one store both finishes an operation and clears the mark.
@@ -54,8 +52,9 @@ pub(super) struct SharedPart {
     ceiling: AtomicUsize,
     /// Only the owner writes them.
     events: Counts<AtomicU64>,
-    /// The pool has closed the gates. Objects may remain, so the owner must come to the lock before it creates one.
-    needs_visit: AtomicBool,
+    /// The pool's id, or zero from when the pool closes the gates until the owner *visits* its lock. Objects may remain
+    /// meanwhile, so the owner must not take the cache for empty.
+    ready_for: AtomicUsize,
     /// Where the pool keeps this cache's entry.
     pub position: AtomicU32,
     /// `None` once the pool has let go of the cache, so that a sleeping thread keeps none of the pool's memory.
@@ -84,6 +83,7 @@ impl Cache {
     pub(super) fn new(pool: Weak<dyn ExitHook>, position: usize) -> Self {
         let mut cache = Self::default();
         cache.shared.label = AtomicUsize::new(pool.as_ptr().addr());
+        cache.shared.ready_for = AtomicUsize::new(pool.as_ptr().addr());
         cache.shared.position = AtomicU32::new(position as u32);
         cache.shared.pool = Mutex::new(Some(pool));
         cache
@@ -191,15 +191,16 @@ impl Cache {
         self.shared.top() <= self.shared.floor.load(Relaxed)
     }
 
+    /// Whether this is the cache of `pool`, and needs no visit.
     #[inline]
-    pub fn needs_visit(&self) -> bool {
+    pub fn is_ready_for(&self, pool: PoolId) -> bool {
         // An owner that has just seen a closed floor must see this too.
         fence(Acquire);
-        self.shared.needs_visit.load(Relaxed)
+        self.shared.ready_for.load(Relaxed) == pool.0
     }
 
-    pub fn note_visit(&self) {
-        self.shared.needs_visit.store(false, Relaxed);
+    pub fn note_visit(&self, pool: PoolId) {
+        self.shared.ready_for.store(pool.0, Relaxed);
     }
 
     pub fn pool(&self) -> Option<Arc<dyn ExitHook>> {
@@ -259,12 +260,13 @@ impl SharedPart {
     /// Makes this the cache of no pool, before another can get its pool's address.
     pub fn disown(&self) {
         self.label.store(0, Relaxed);
+        self.ready_for.store(0, Relaxed);
         *self.pool.lock() = None;
     }
 
     /// Closes the gates, and has the owner come to the pool's lock once it notices.
     pub fn ask_for_visit(&self) {
-        self.needs_visit.store(true, Relaxed);
+        self.ready_for.store(0, Relaxed);
         self.close_gates();
     }
 }

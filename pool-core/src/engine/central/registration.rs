@@ -21,7 +21,7 @@ impl Central {
     pub fn visit(&self, own: &Cache, is_exiting: bool, panics: &mut Panics) -> Evicted {
         let mut guard = self.lock();
         let state = &mut *guard;
-        own.note_visit();
+        own.note_visit(state.stock.pool());
         let loan = state.stock.recall(own);
         match is_exiting {
             true => state.stock.remove_cache(own, &mut state.counters),

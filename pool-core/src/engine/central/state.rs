@@ -31,8 +31,8 @@ pub struct Central {
     // Each unlock updates these, so that creating, trimming or refusing an object needs no lock.
     /// The depot is empty, and a new object needs no permit.
     pub(super) has_nothing_to_offer: AtomicBool,
-    /// An object of this many bytes or more cannot be kept, whatever the caches hold. A smaller one may be refused too.
-    pub(super) too_many_bytes: AtomicU64,
+    /// An object with this much heap or more cannot be kept, whatever the caches hold. A smaller one may be refused too.
+    pub(super) too_much_heap: AtomicU64,
     /// A [`Trimming`]. A late value is harmless, so loom need not model it.
     trimming: AtomicU8,
     state: Mutex<State>,
@@ -87,10 +87,11 @@ impl Drop for Locked<'_> {
             Trimming::Replace => Amount::ANY,
             _ => state.limits.idle_bound().saturating_sub(in_depot),
         };
-        let largest = Amount::bytes_of(central.object_size, state.limits.most_heap());
-        let most = room.bytes.min(largest);
-        let too_many = if room.objects > 0 { most + 1 } else { 0 };
-        central.too_many_bytes.store(too_many, Relaxed);
+        let most = (room.bytes.checked_sub(central.object_size as u64))
+            .filter(|_| room.objects > 0)
+            .map(|heap| heap.min(state.limits.most_heap() as u64));
+        let too_much = most.map_or(0, |most| most.saturating_add(1));
+        central.too_much_heap.store(too_much, Relaxed);
         let has_nothing = in_depot.objects == 0 && !central.has_max_live;
         central.has_nothing_to_offer.store(has_nothing, Relaxed);
         central.trimming.store(trimming as u8, Relaxed);
@@ -124,7 +125,7 @@ impl Central {
             object_size,
             group,
             has_nothing_to_offer: AtomicBool::new(limits.max_live.is_none()),
-            too_many_bytes: AtomicU64::new(u64::MAX),
+            too_much_heap: AtomicU64::new(u64::MAX),
             trimming: AtomicU8::new(limits.trimming() as u8),
         }
     }

@@ -12,7 +12,7 @@ impl Central {
     /// Whether the pool's own limits certainly refuse an object with this much heap. It takes no lock.
     #[inline]
     pub fn is_too_full_for(&self, heap_bytes: usize) -> bool {
-        Amount::bytes_of(self.object_size, heap_bytes) >= self.too_many_bytes.load(Relaxed)
+        Amount::bytes_of(0, heap_bytes) >= self.too_much_heap.load(Relaxed)
     }
 
     /// Makes an object idle, if every limit allows. Returns whether the pool must now join those that decay.

@@ -76,7 +76,7 @@ impl Favourite {
     /// The favourite, if it is the cache of `pool` and needs no visit.
     #[inline(always)]
     fn get_if_ready(&self, pool: PoolId) -> Option<&Cache> {
-        (self.get()).filter(|it| !seldom(!it.is_of(pool) || it.needs_visit()))
+        self.get().filter(|it| !seldom(!it.is_ready_for(pool)))
     }
 
     /// Counts with no lock, if the favourite is ready. Returns whether it did.

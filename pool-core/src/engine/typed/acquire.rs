@@ -56,10 +56,10 @@ impl<T: 'static> Handle<T> {
         match self.find(None, Otherwise::Block(None)).expect(CANNOT_BLOCK) {
             Admitted::Idle(node) => Ok(self.lease(node).after_dropping(create)),
             Admitted::Create => {
-                // A group's acquires create only this way, so these objects are typical.
-                let (room, is_typical) = (Reservation(self), self.central.group.is_some());
-                let (node, _) = room.fill(&*self.code, self.allocate(create()?), true, is_typical);
-                Ok(self.lease(self.hand_out_new(node)))
+                let room = Reservation(self);
+                let node = self.allocate(create()?);
+                std::mem::forget(room);
+                Ok(self.lease(self.create(Some(node))))
             }
         }
     }

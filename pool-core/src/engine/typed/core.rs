@@ -18,15 +18,13 @@ use crate::engine::sys::unwind::Panics;
 
 /// The user's code for one pool, without its type. Each method panics if it is given an object of another pool.
 pub trait UserCode {
-    /// Runs the factory and the first reset, for a caller that has the right to create. Also returns the heap bytes.
-    fn create(&self, core: &Core) -> (Node, usize);
+    /// Runs the factory unless an object is `given`, and then the first reset. Also returns the object's heap bytes. The
+    /// caller must have the right to create.
+    fn create(&self, core: &Core, given: Option<Node>) -> (Node, usize);
 
     /// Replaces the value by one from the factory, and runs `on_destroy` on the old one.
     #[cfg(feature = "serde-impls")]
     fn recreate(&self, value: Value<'_>);
-
-    /// The first reset of an object. Returns its heap bytes.
-    fn reset_new(&self, value: Value<'_>, is_from_user: bool) -> usize;
 
     /// Runs `validate` if the object `was_idle`. Unless that refuses it, runs `on_acquire` and returns true.
     fn check_out(&self, value: Value<'_>, was_idle: bool) -> bool;

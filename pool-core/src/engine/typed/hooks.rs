@@ -1,10 +1,11 @@
 //! The user's code for one pool, and the warm path of a release, which is compiled for it.
 
 use std::mem::ManuallyDrop;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::core::{Core, UserCode, Value};
-use super::create::Reservation;
+use super::create::{Reservation, destroy_unused};
 use super::object::{self, Block, value_of};
 use super::release::{Outcome, finish_push, finish_release};
 pub use crate::engine::local::favourites::Favourite;
@@ -12,6 +13,7 @@ use crate::engine::local::nesting::{self, Disposal};
 use crate::engine::node::header::Node;
 use crate::engine::policy::stats::Event;
 use crate::engine::policy::trim::Usage;
+use crate::engine::sys::seldom;
 use crate::engine::sys::unwind::Panics;
 
 /// What every release does to an object that may be kept.
@@ -187,25 +189,36 @@ impl<T: 'static, R: Reset<T>, F> Hooks<T, R, F> {
 }
 
 impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Hooks<T, R, F> {
-    fn create(&self, core: &Core) -> (Node, usize) {
+    fn create(&self, core: &Core, given: Option<Node>) -> (Node, usize) {
         self.assert_is_code_of(core);
-        let room = Reservation(core);
+        let (room, is_given) = (Reservation(core), seldom(given.is_some()));
         // SAFETY: these hooks are the pool's code, so its objects are of type `T`.
-        let node = unsafe { object::allocate(core, &self.create) };
-        room.fill(self, node, core.has_users_factory, true)
+        let mut node = given.unwrap_or_else(|| unsafe { object::allocate(core, &self.create) });
+        std::mem::forget(room);
+        let value = self.typed(Core::code_and_value(&mut node).1);
+        let first_reset = AssertUnwindSafe(|| {
+            (self.reset).reset_new(value, is_given || core.has_users_factory);
+            self.heap_bytes(value)
+        });
+        let heap = match catch_unwind(first_reset) {
+            Ok(heap) => heap,
+            Err(payload) => {
+                destroy_unused(node, &mut Panics::default());
+                resume_unwind(payload)
+            }
+        };
+        // Trimming leaves the room that a typical object has. A group is given all its objects.
+        let is_typical = || !is_given || core.central.group.is_some();
+        if seldom(heap > core.initial_heap.load(Relaxed)) && is_typical() {
+            core.initial_heap.fetch_max(heap, Relaxed);
+        }
+        (node, heap)
     }
 
     #[cfg(feature = "serde-impls")]
     fn recreate(&self, value: Value<'_>) {
         let old = &mut std::mem::replace(self.typed(value), (self.create)());
         self.optional.on_destroy.iter().for_each(|hook| hook(old));
-    }
-
-    #[inline(always)]
-    fn reset_new(&self, value: Value<'_>, is_from_user: bool) -> usize {
-        let value = self.typed(value);
-        self.reset.reset_new(value, is_from_user);
-        self.heap_bytes(value)
     }
 
     fn check_out(&self, value: Value<'_>, was_idle: bool) -> bool {

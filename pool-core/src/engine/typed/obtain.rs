@@ -32,23 +32,25 @@ impl Core {
     /// A function of its own, so that each acquire has little code beside its warm path.
     #[cold]
     pub(super) fn obtain_blocking(&self, popped: Option<Node>) -> Node {
-        (self.obtain(popped, Otherwise::Block(None))).expect(CANNOT_BLOCK)
+        self.or_create(
+            self.find(popped, Otherwise::Block(None))
+                .expect(CANNOT_BLOCK),
+        )
     }
 
     pub(super) fn obtain_or(&self, otherwise: Otherwise<'_>) -> Option<Node> {
-        self.obtain(None, otherwise)
+        Some(self.or_create(self.find(None, otherwise)?))
     }
 
-    /// An object that is ready for a guard. The first to be tried is the one that the caller has `popped`.
     #[inline(always)]
-    fn obtain(&self, popped: Option<Node>, otherwise: Otherwise<'_>) -> Option<Node> {
-        Some(match self.find(popped, otherwise)? {
+    fn or_create(&self, admitted: Admitted) -> Node {
+        match admitted {
             Admitted::Idle(node) => node,
-            Admitted::Create => self.hand_out_new(self.code.create(self).0),
-        })
+            Admitted::Create => self.create(None),
+        }
     }
 
-    /// An idle object whose hooks have run, or else the right to create one, which the caller makes a [`Reservation`].
+    /// An idle object whose hooks have run, or else the right to create one. It first tries what the caller has `popped`.
     #[inline(always)]
     pub(super) fn find(&self, popped: Option<Node>, otherwise: Otherwise<'_>) -> Option<Admitted> {
         let may_create = !matches!(otherwise, Otherwise::StealOrFail);
@@ -73,9 +75,10 @@ impl Core {
         self.central.has_nothing_to_offer() && self.favourite.is_empty(self.id())
     }
 
-    /// Counts the miss that has made an object, and runs its hooks.
+    /// Makes an object for a miss, unless one is `given`, and runs its hooks. The caller has the right to create.
     #[inline(always)]
-    pub(super) fn hand_out_new(&self, node: Node) -> Node {
+    pub(super) fn create(&self, given: Option<Node>) -> Node {
+        let (node, _) = self.code.create(self, given);
         self.count(Event::Missed, &mut Panics::default());
         let (Ok(node) | Err(node)) = self.check_out(node, false);
         node

@@ -34,7 +34,7 @@ impl Core {
     #[inline(always)]
     pub(super) fn own_cache(&self, panics: &mut Panics) -> Option<Rc<LocalCache>> {
         let cache = table::find(self.id()).or_else(|| self.add_cache())?;
-        if cache.needs_visit() {
+        if !cache.is_ready_for(self.id()) {
             destroy_evicted(self.central.visit(&cache, false, panics), panics);
         }
         cache.favour();
