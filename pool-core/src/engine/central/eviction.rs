@@ -27,16 +27,13 @@ impl Central {
     /// Returns the objects that are over the new limits, and whether the pool must now join those that decay.
     pub fn set_limits(&self, change: &dyn Fn(&mut Options)) -> (Evicted, bool) {
         let mut state = self.lock();
-        let before = state.limits;
+        let timeout = state.limits.idle_timeout;
         change(&mut state.limits);
-        let now = state.limits;
-        if now.idle_timeout != before.idle_timeout {
+        if state.limits.idle_timeout != timeout {
             state.stock.depot.unmark(Mark::Expired);
         }
-        if (now.most_heap(), now.trimming()) != (before.most_heap(), before.trimming()) {
-            // A cache learns of both only on the slow path.
-            state.stock.close_gates();
-        }
+        // A cache learns of the limits only on the slow path.
+        state.stock.close_gates();
         (state.evict_excess(), self.begins_decay(&mut state))
     }
 
