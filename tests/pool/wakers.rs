@@ -1,5 +1,6 @@
 //! Wakers are user code too: they may use the pool, and they may panic.
 
+use std::cell::Cell;
 use std::sync::mpsc;
 use std::task::{RawWaker, RawWakerVTable, Waker};
 
@@ -99,6 +100,10 @@ fn only_the_latest_waker_is_woken() {
     assert!(task.is_woken());
 }
 
+thread_local! {
+    static RELEASED_BY_CLONE: Cell<Option<Pooled<Item>>> = const { Cell::new(None) };
+}
+
 /// A `Wake` cannot do this, as the pool's clone is never its last while `poll` runs.
 #[allow(unsafe_code, reason = "a waker with its own vtable is unsafe to make")]
 fn waker_whose_clones_panic_when_dropped() -> Waker {
@@ -106,6 +111,7 @@ fn waker_whose_clones_panic_when_dropped() -> Waker {
     static CLONE: RawWakerVTable = RawWakerVTable::new(clone, |_| (), |_| (), |_| inject());
 
     fn clone(data: *const ()) -> RawWaker {
+        drop(RELEASED_BY_CLONE.take());
         RawWaker::new(data, &CLONE)
     }
 
@@ -115,12 +121,15 @@ fn waker_whose_clones_panic_when_dropped() -> Waker {
 
 #[test]
 fn a_waker_that_panics_in_the_last_poll_costs_no_slot() {
-    let (rig, pool) = Rig::bounded(1);
-    let held = pool.acquire();
-    let mut task = Task::queued(&pool);
-    drop(held);
-    let waker = waker_whose_clones_panic_when_dropped();
-    assert!(is_injected(|| drop(task.poll_with(&waker))));
-    assert_eq!(rig.audit(&pool).in_use, 0);
-    assert!(pool.try_acquire().is_ok());
+    for comes_during_the_poll in [false, true] {
+        let (rig, pool) = Rig::bounded(1);
+        let held = pool.acquire();
+        let mut task = Task::queued(&pool);
+        RELEASED_BY_CLONE.set(comes_during_the_poll.then_some(held));
+        let served = task.poll_with(&waker_whose_clones_panic_when_dropped());
+        assert!(served.is_some());
+        drop(served);
+        assert_eq!(rig.audit(&pool).in_use, 0);
+        assert!(pool.try_acquire().is_ok());
+    }
 }

@@ -135,7 +135,7 @@ impl<T: Send + 'static> Group<Classes<T>> {
                 favourite: favourite::<T>(index),
                 group: group.cloned().unwrap_or_default(),
             };
-            let mut blueprint = Blueprint::new(move || Vec::with_capacity(room), class, true);
+            let mut blueprint = Blueprint::new(move || Vec::with_capacity(room), class);
             blueprint.plain();
             self.enrol(blueprint).1
         };

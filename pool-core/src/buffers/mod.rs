@@ -195,7 +195,7 @@ impl<T: Send + 'static> BufferPoolBuilder<T> {
     /// Builds the pool, with no buffers yet.
     #[must_use]
     pub fn build(self) -> BufferPool<T> {
-        let group = Group::new(Classes::new(), self.name, self.limits, true);
+        let group = Group::new(Classes::new(), self.name, self.limits);
         group.kind.group.get_or_init(|| Arc::downgrade(&group));
         BufferPool { group }
     }

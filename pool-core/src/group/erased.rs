@@ -93,10 +93,6 @@ impl<K: Kind> ErasedPool for Group<K> {
         self.roster.lock().limits
     }
 
-    fn can_measure(&self) -> bool {
-        self.can_measure
-    }
-
     fn set_limits(&self, change: &dyn Fn(&mut Options)) {
         let mut roster = self.roster.lock();
         let bound = roster.limits.idle_bound();

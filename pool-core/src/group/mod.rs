@@ -30,7 +30,6 @@ pub(crate) trait Kind: Send + Sync + Sized + 'static {
 pub(crate) struct Group<K: Kind> {
     pub kind: K,
     name: Cow<'static, str>,
-    can_measure: bool,
     budget: Arc<Budget>,
     population: Arc<Population>,
     roster: Mutex<Roster<K::Object>>,
@@ -60,11 +59,10 @@ impl<T> Roster<T> {
 }
 
 impl<K: Kind> Group<K> {
-    pub fn new(kind: K, name: Cow<'static, str>, limits: Options, can_measure: bool) -> Arc<Self> {
+    pub fn new(kind: K, name: Cow<'static, str>, limits: Options) -> Arc<Self> {
         Arc::new(Self {
             kind,
             name,
-            can_measure,
             budget: Arc::new(Budget::new(limits.idle_bound(), Evicts::AtRelease)),
             population: Arc::default(),
             roster: Mutex::new(Roster {

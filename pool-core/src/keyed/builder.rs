@@ -21,7 +21,6 @@ pub struct KeyedPoolBuilder<K, T> {
     name: Cow<'static, str>,
     limits: Options,
     make_blueprint: MakeBlueprint<T>,
-    can_measure: bool,
     keys: PhantomData<fn() -> K>,
 }
 
@@ -31,7 +30,7 @@ impl<K: Send + Sync + 'static, T: Send + 'static> KeyedPool<K, T> {
     where
         T: Clear,
     {
-        KeyedPoolBuilder::new(Clearing::new, true)
+        KeyedPoolBuilder::new(|| Clearing::new(true), true)
     }
 
     /// A builder for objects of any type, which are reset by `reset`, new ones too.
@@ -52,13 +51,15 @@ impl<K: Send + Sync + 'static, T: Send + 'static> KeyedPoolBuilder<K, T> {
     ) -> Self {
         let make_blueprint = move |last_use| {
             let no_factory = || unreachable!("every acquire by key brings a factory");
-            Blueprint::new(no_factory, Touching(reset_for_key(), last_use), can_measure)
+            Blueprint::new(no_factory, Touching(reset_for_key(), last_use))
         };
         Self {
             name: Cow::Borrowed(std::any::type_name::<KeyedPool<K, T>>()),
-            limits: Options::default(),
+            limits: Options {
+                cannot_measure: !can_measure,
+                ..Options::default()
+            },
             make_blueprint: Box::new(make_blueprint),
-            can_measure,
             keys: PhantomData,
         }
     }
@@ -87,7 +88,7 @@ impl<K: Send + Sync + 'static, T: Send + 'static> KeyedPoolBuilder<K, T> {
     /// How many bytes an object holds beyond its own size, on the heap or on a device. See
     /// [`PoolBuilder::measure`](crate::PoolBuilder::measure).
     pub fn measure(mut self, bytes: impl Fn(&T) -> usize + Send + Sync + 'static) -> Self {
-        self.can_measure = true;
+        self.limits.cannot_measure = false;
         self.sharing(bytes, |blueprint, bytes| {
             blueprint.hooks.measure = Some(Box::new(move |value| bytes(value)));
         })
@@ -133,14 +134,9 @@ impl<K: Send + Sync + 'static, T: Send + 'static> KeyedPoolBuilder<K, T> {
     #[must_use]
     #[track_caller]
     pub fn build(self) -> KeyedPool<K, T> {
-        or_panic(check_new(&self.name, &self.limits, self.can_measure));
+        or_panic(check_new(&self.name, &self.limits));
         KeyedPool {
-            group: Group::new(
-                Keys::new(self.make_blueprint),
-                self.name,
-                self.limits,
-                self.can_measure,
-            ),
+            group: Group::new(Keys::new(self.make_blueprint), self.name, self.limits),
         }
     }
 }

@@ -55,8 +55,8 @@ impl<K, T> Drop for Pinned<K, T> {
 pub struct Touching<R>(pub R, pub Arc<LastUse>);
 
 impl<T, R: Reset<T>> Reset<T> for Touching<R> {
-    fn reset_new(&self, value: &mut T, is_from_user: bool) {
-        self.0.reset_new(value, is_from_user);
+    fn reset_new(&self, value: &mut T, is_given: bool) {
+        self.0.reset_new(value, is_given);
     }
 
     #[inline(always)]
@@ -66,8 +66,8 @@ impl<T, R: Reset<T>> Reset<T> for Touching<R> {
         used
     }
 
-    fn trim(&self, value: &mut T, initial_heap: usize, is_from_user: bool) {
-        self.0.trim(value, initial_heap, is_from_user);
+    fn trim(&self, value: &mut T, initial_heap: usize) {
+        self.0.trim(value, initial_heap);
     }
 
     #[inline(always)]

@@ -22,7 +22,7 @@ pub struct Shortcuts<K, T>(Handle<Table<K, T>>);
 impl<K: 'static, T: 'static> Shortcuts<K, T> {
     pub fn new() -> Self {
         Self(
-            Blueprint::new(Table::default, |_: &mut _| (), false)
+            Blueprint::new(Table::default, |_: &mut _| ())
                 .build("shortcuts".into(), Options::default()),
         )
     }

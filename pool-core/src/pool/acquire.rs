@@ -4,6 +4,7 @@ use std::task::{Context, Poll};
 
 use super::Pool;
 use crate::engine::policy::wait_queue::Ticket;
+use crate::engine::typed::obtain::Otherwise;
 use crate::guards::origin::Origin;
 use crate::guards::pooled::Pooled;
 
@@ -55,7 +56,8 @@ impl<T: 'static> Future for Acquire<T> {
             .pool
             .as_ref()
             .expect("`Acquire` was polled after it completed");
-        let Some(lease) = pool.handle.poll(&mut this.ticket, context.waker()) else {
+        let otherwise = Otherwise::Poll(&mut this.ticket, context.waker());
+        let Some(lease) = pool.handle.acquire_or(otherwise) else {
             return Poll::Pending;
         };
         this.pool = None;

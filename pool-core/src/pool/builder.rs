@@ -48,15 +48,14 @@ impl<T: 'static> PoolBuilder<T> {
     where
         T: Clear,
     {
-        Self::of(Blueprint::new(create, Clearing::new(), true))
+        Self::of(Blueprint::new(create, Clearing::new(true)))
     }
 
     pub(crate) fn of_fresh() -> Self
     where
         T: Fresh + Send,
     {
-        let mut blueprint = Blueprint::new(T::fresh, Clearing::new(), true);
-        blueprint.has_users_factory = false;
+        let mut blueprint = Blueprint::new(T::fresh, Clearing::new(false));
         if T::__is_plain(&Asking::NONE) {
             blueprint.plain();
         }
@@ -80,7 +79,9 @@ impl<T: 'static> PoolBuilder<T> {
         create: impl Fn() -> T + Send + Sync + 'static,
         reset: impl Fn(&mut T) + Send + Sync + 'static,
     ) -> Self {
-        Self::of(Blueprint::new(create, reset, false))
+        let mut builder = Self::of(Blueprint::new(create, reset));
+        builder.limits.cannot_measure = true;
+        builder
     }
 
     fn of(blueprint: Blueprint<T>) -> Self {
@@ -179,6 +180,7 @@ impl<T: 'static> PoolBuilder<T> {
     /// assert_eq!(pool.stats().idle, 0);
     /// ```
     pub fn measure(mut self, heap_bytes: impl Fn(&T) -> usize + Send + Sync + 'static) -> Self {
+        self.limits.cannot_measure = false;
         self.blueprint.hooks.measure = Some(Box::new(heap_bytes));
         self
     }
@@ -290,7 +292,7 @@ impl<T: 'static> PoolBuilder<T> {
     /// If `max_live` or `max_expired_per_tick` is 0, if `min_idle` is above `max_idle`, or if `max_object_bytes`,
     /// `max_idle_bytes` or `auto_trim` is set on a [`with_reset`](Self::with_reset) pool with no [`measure`](Self::measure).
     pub fn try_build(self) -> Result<Pool<T>, BuildError> {
-        check_new(&self.name, &self.limits, self.blueprint.can_measure())?;
+        check_new(&self.name, &self.limits)?;
         let handle = self.blueprint.build(self.name, self.limits);
         Ok(Pool { handle })
     }

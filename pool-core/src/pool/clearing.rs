@@ -13,6 +13,8 @@ use crate::engine::typed::hooks::Reset;
 
 /// Resets by [`Clear`], and refuses an object that this cannot make like a new one.
 pub(crate) struct Clearing {
+    /// False if the factory is the type's own `Fresh::fresh`.
+    has_users_factory: bool,
     /// The lengths that the boxed slices of new objects have had.
     lengths: Seen<2>,
     /// New objects have had more lengths than that, so the pool's users cannot be counting on any.
@@ -22,8 +24,9 @@ pub(crate) struct Clearing {
 }
 
 impl Clearing {
-    pub fn new() -> Self {
+    pub fn new(has_users_factory: bool) -> Self {
         Self {
+            has_users_factory,
             lengths: Seen::new(),
             lengths_vary: AtomicBool::new(false),
             empty_parts: AtomicU32::new(0),
@@ -53,8 +56,8 @@ impl Clearing {
 
 impl<T: Clear> Reset<T> for Clearing {
     #[inline]
-    fn reset_new(&self, value: &mut T, is_from_user: bool) {
-        if is_from_user {
+    fn reset_new(&self, value: &mut T, is_given: bool) {
+        if is_given || self.has_users_factory {
             rarely(|| value.__start(Source::Factory).assert_kept(Source::Factory));
         }
         value.clear();
@@ -73,8 +76,8 @@ impl<T: Clear> Reset<T> for Clearing {
         }
     }
 
-    fn trim(&self, value: &mut T, initial_heap: usize, is_from_user: bool) {
-        value.__trim(Keep::new(initial_heap, is_from_user));
+    fn trim(&self, value: &mut T, initial_heap: usize) {
+        value.__trim(Keep::new(initial_heap, self.has_users_factory));
     }
 
     #[inline(always)]

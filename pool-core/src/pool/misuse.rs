@@ -31,41 +31,40 @@ enum Misuse {
 }
 
 /// What is wrong with these limits at any time.
-fn at_any_time(limits: &Options, can_measure: bool) -> Result<(), Misuse> {
+fn at_any_time(limits: &Options) -> Result<(), Misuse> {
     let byte_options = [
         ("max_object_bytes", limits.max_object_bytes.is_some()),
         ("max_idle_bytes", limits.max_idle_bytes.is_some()),
         ("auto_trim", limits.auto_trim == Some(true)),
     ];
     match byte_options.into_iter().find(|&(_, is_set)| is_set) {
-        Some((option, _)) if !can_measure => Err(Misuse::NoMeasure(option)),
+        Some((option, _)) if limits.cannot_measure => Err(Misuse::NoMeasure(option)),
         _ if limits.max_expired_per_tick == Some(0) => Err(Misuse::NoneExpires),
         _ => Ok(()),
     }
 }
 
 /// A running pool may lower `max_idle` below `min_idle`, and cannot change `max_live`.
-fn at_build(limits: &Options, can_measure: bool) -> Result<(), Misuse> {
+fn at_build(limits: &Options) -> Result<(), Misuse> {
     let min_idle = limits.min_idle;
     match limits.max_idle {
         _ if limits.max_live == Some(0) => Err(Misuse::NoneLive),
         Some(max_idle) if min_idle > max_idle => Err(Misuse::MinAboveMax { min_idle, max_idle }),
-        _ => at_any_time(limits, can_measure),
+        _ => at_any_time(limits),
     }
 }
 
-pub(crate) fn check_new(pool: &str, limits: &Options, can_measure: bool) -> Result<(), BuildError> {
-    at_build(limits, can_measure).map_err(|misuse| misuse.of(pool))
+pub(crate) fn check_new(pool: &str, limits: &Options) -> Result<(), BuildError> {
+    at_build(limits).map_err(|misuse| misuse.of(pool))
 }
 
 pub(crate) fn check_change(
     pool: &str,
     change: impl FnOnce(&mut Options),
-    can_measure: bool,
+    mut limits: Options,
 ) -> Result<(), BuildError> {
-    let mut trial = Options::default();
-    change(&mut trial);
-    at_any_time(&trial, can_measure).map_err(|misuse| misuse.of(pool))
+    change(&mut limits);
+    at_any_time(&limits).map_err(|misuse| misuse.of(pool))
 }
 
 #[track_caller]

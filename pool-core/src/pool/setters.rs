@@ -109,7 +109,11 @@ impl<T> Pool<T> {
 
     #[track_caller]
     fn set_checked(&self, change: impl Fn(&mut Options)) {
-        or_panic(check_change(self.name(), &change, self.handle.can_measure));
+        or_panic(check_change(
+            self.name(),
+            &change,
+            self.handle.central.limits(),
+        ));
         self.handle.set_limits(&change);
     }
 }

@@ -27,7 +27,6 @@ pub(crate) trait ErasedPool: Send + Sync {
     /// Ticks with the real time since the last call.
     fn reap(&self) -> usize;
     fn limits(&self) -> Options;
-    fn can_measure(&self) -> bool;
     /// `change` runs under the pool's lock.
     fn set_limits(&self, change: &dyn Fn(&mut Options));
     /// Joins the budget if that has a bound, and leaves it if not.
@@ -86,10 +85,6 @@ impl<T: Send + 'static> ErasedPool for Pool<T> {
 
     fn limits(&self) -> Options {
         self.handle.central.limits()
-    }
-
-    fn can_measure(&self) -> bool {
-        self.handle.can_measure
     }
 
     fn set_limits(&self, change: &dyn Fn(&mut Options)) {

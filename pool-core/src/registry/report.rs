@@ -36,7 +36,9 @@ pub fn report() -> Report {
             name: pool.name().to_owned(),
             type_name: pool.object_type_name(),
             stats,
-            is_measured: pool.if_built(|pool| pool.can_measure()).unwrap_or(true),
+            is_measured: pool
+                .if_built(|pool| !pool.limits().cannot_measure)
+                .unwrap_or(true),
         }
     });
     Report {

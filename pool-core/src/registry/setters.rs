@@ -82,7 +82,7 @@ impl AnyPool {
 
     fn set(&self, change: &dyn Fn(&mut Options)) -> Result<(), BuildError> {
         self.once_built(|pool| {
-            check_change(pool.name(), change, pool.can_measure())?;
+            check_change(pool.name(), change, pool.limits())?;
             pool.set_limits(change);
             Ok(())
         })

@@ -14,14 +14,6 @@ pub enum Admitted {
     Create,
 }
 
-/// A caller that will wait if it is not admitted.
-pub struct Wait<'a> {
-    /// `Some` while it is in the queue.
-    pub ticket: &'a mut Option<Ticket>,
-    /// Exchanged for the waiter that it replaces, which the caller drops after the lock is released.
-    pub waiter: &'a mut Option<Waiter>,
-}
-
 impl Central {
     /// Whether a thread whose cache is empty may create an object, with no need for the lock.
     #[inline(always)]
@@ -29,13 +21,18 @@ impl Central {
         self.has_nothing_to_offer.load(Relaxed)
     }
 
-    /// `None` only at `max_live`.
-    pub fn admit(&self, wait: Option<Wait<'_>>) -> Option<Admitted> {
+    /// `None` only at `max_live`. A caller that brings a `waiter` is then queued, and holds a `ticket` until its turn.
+    /// It gets back the waiter that was replaced or not needed, to drop with the lock released.
+    pub fn admit(
+        &self,
+        ticket: &mut Option<Ticket>,
+        waiter: &mut Option<Waiter>,
+    ) -> Option<Admitted> {
         let mut state = self.lock();
         if !self.has_max_live {
             return Some(state.take().map_or(Admitted::Create, Admitted::Idle));
         }
-        state.admit_in_turn(wait).or_else(|| {
+        state.admit_in_turn(ticket, waiter).or_else(|| {
             // A thief with no barrier may have left objects in the caller's cache that waiters have a right to.
             state.recall_own();
             self.unlock_and_wake(state, &mut Panics::default());
@@ -126,24 +123,27 @@ impl State {
         semaphore.is_none_or(|it| it.has_turn(self.stock.depot.len(), ticket))
     }
 
-    fn admit_in_turn(&mut self, mut wait: Option<Wait<'_>>) -> Option<Admitted> {
+    fn admit_in_turn(
+        &mut self,
+        ticket: &mut Option<Ticket>,
+        waiter: &mut Option<Waiter>,
+    ) -> Option<Admitted> {
         if !self.watches_releases() {
             if let Some(node) = self.take_from_anywhere() {
                 return Some(Admitted::Idle(node));
             }
-            if wait.is_some() && !self.has_turn(None) {
+            if waiter.is_some() && !self.has_turn(None) {
                 // Every release must now take the lock. This may also find one that has just happened.
                 self.steal_and_pause();
             }
         }
-        let has_turn = self.has_turn(wait.as_ref().and_then(|wait| wait.ticket.as_ref()));
+        let has_turn = self.has_turn(ticket.as_ref());
         let queue = &mut self.semaphore.as_mut()?.queue;
         if !has_turn {
-            let Wait { ticket, waiter } = wait?;
             *waiter = queue.wait(ticket, waiter.take()?);
             return None;
         }
-        if let Some(ticket) = wait.as_mut().and_then(|wait| wait.ticket.take()) {
+        if let Some(ticket) = ticket.take() {
             // It was woken, so `leave` returns no waker to drop under the lock.
             queue.leave(ticket);
         }

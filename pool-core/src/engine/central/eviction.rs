@@ -24,8 +24,8 @@ impl Central {
         state.evict_while(|_, evicted| evicted < count)
     }
 
-    /// Returns the objects that are over the new limits, and whether the pool must now join those that decay.
-    pub fn set_limits(&self, change: &dyn Fn(&mut Options)) -> (Evicted, bool) {
+    /// Returns the objects that are over the new limits. If the pool must now decay, calls `join` under the lock.
+    pub fn set_limits(&self, change: &dyn Fn(&mut Options), join: impl FnOnce()) -> Evicted {
         let mut state = self.lock();
         let timeout = state.limits.idle_timeout;
         change(&mut state.limits);
@@ -34,7 +34,8 @@ impl Central {
         }
         // A cache learns of the limits only on the slow path.
         state.stock.close_gates();
-        (state.evict_excess(), self.begins_decay(&mut state))
+        self.begin_decay_if_needed(&mut state, join);
+        state.evict_excess()
     }
 
     /// Refuses all later releases, and returns every idle object.

@@ -36,10 +36,11 @@ impl Central {
         Evicted::default()
     }
 
-    pub(super) fn begins_decay(&self, state: &mut State) -> bool {
-        let begins = !state.is_decaying && self.needs_decay(state);
-        state.is_decaying |= begins;
-        begins
+    pub(super) fn begin_decay_if_needed(&self, state: &mut State, join: impl FnOnce()) {
+        if !state.is_decaying && self.needs_decay(state) {
+            state.is_decaying = true;
+            join();
+        }
     }
 
     /// Whether the pool goes by the clock, and may have objects that could expire.

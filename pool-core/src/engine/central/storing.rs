@@ -15,7 +15,7 @@ impl Central {
         Amount::bytes_of(0, heap_bytes) >= self.too_much_heap.load(Relaxed)
     }
 
-    /// Makes an object idle, if every limit allows. Returns whether the pool must now join those that decay.
+    /// Makes an object idle, if every limit allows. If the pool must now decay, calls `join` under the lock.
     ///
     /// An object that is refused is not counted. It comes back with a shortage if a shared budget may be able to make room.
     pub fn store(
@@ -23,8 +23,9 @@ impl Central {
         node: Node,
         heap_bytes: usize,
         is_new: bool,
+        join: impl FnOnce(),
         panics: &mut Panics,
-    ) -> Result<bool, (Node, Option<Shortage>)> {
+    ) -> Result<(), (Node, Option<Shortage>)> {
         let (mut guard, bytes) = (self.lock(), Amount::bytes_of(self.object_size, heap_bytes));
         let state = &mut *guard;
         let is_extra = (state.semaphore.as_ref()).is_some_and(|it| it.extras.contains(&node.id()));
@@ -49,9 +50,9 @@ impl Central {
             let wanted = (!is_new).then(|| state.sizing().after_release(last, bytes));
             state.lend(&own, wanted.unwrap_or_default());
         }
-        let begins_decay = self.begins_decay(state);
+        self.begin_decay_if_needed(state, join);
         self.unlock_and_wake(guard, panics);
-        Ok(begins_decay)
+        Ok(())
     }
 
     /// Takes a permit for an object that `add` is to make, if the limits allow one more.

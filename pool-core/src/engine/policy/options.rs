@@ -20,6 +20,8 @@ pub struct Options {
     pub auto_trim: Option<bool>,
     /// The registry's setting.
     pub auto_trim_by_default: Option<bool>,
+    /// Nothing tells how much heap an object has.
+    pub cannot_measure: bool,
     /// The pool can make its objects again, and dropping one only frees memory.
     pub is_plain: bool,
     /// Ticks are the pool's time, and not the clock.
@@ -44,6 +46,7 @@ impl Options {
 
     pub fn trimming(&self) -> Trimming {
         match self.auto_trim.or(self.auto_trim_by_default) {
+            _ if self.cannot_measure => Trimming::Off,
             Some(false) => Trimming::Off,
             None => Trimming::Shrink,
             Some(true) => Trimming::Replace,

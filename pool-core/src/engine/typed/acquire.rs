@@ -1,17 +1,14 @@
 //! The warm path of an acquire, and the typed ways into its [slow path](super::obtain).
 
-use std::task::Waker;
-
 use super::create::Reservation;
 use super::handle::Handle;
 use super::hooks::Favourite;
 use super::lease::Lease;
 use super::object;
 use super::obtain::{CANNOT_BLOCK, Otherwise};
-use crate::engine::central::admission::{Admitted, Wait};
+use crate::engine::central::admission::Admitted;
 use crate::engine::local::table;
 use crate::engine::node::header::Node;
-use crate::engine::policy::wait_queue::Ticket;
 
 impl<T: 'static> Handle<T> {
     /// The warm path is a pop from the thread's favourite cache. Waits at `max_live` for as long as it takes.
@@ -37,14 +34,6 @@ impl<T: 'static> Handle<T> {
     pub fn acquire_or(&self, otherwise: Otherwise<'_>) -> Option<Lease<T>> {
         let warm = self.acquire_warm(Favourite::of::<T>(0));
         warm.or_else(|| Some(self.lease(self.obtain_or(otherwise)?)))
-    }
-
-    /// At `max_live` it leaves a ticket, for the task to poll with again or to give back.
-    #[inline]
-    pub fn poll(&self, ticket: &mut Option<Ticket>, waker: &Waker) -> Option<Lease<T>> {
-        let waiter = &mut None;
-        let lease = self.acquire_or(Otherwise::Poll(Wait { ticket, waiter }, waker))?;
-        Some(lease.after_dropping(waiter.take()))
     }
 
     /// Like `acquire`, with `create` in place of the factory.

@@ -16,21 +16,14 @@ use crate::engine::sys::sync::{AtomicUsize, Mutex};
 pub struct Blueprint<T> {
     compile: Box<dyn FnOnce(OptionalHooks<T>) -> Compiled + Send + Sync>,
     pub hooks: OptionalHooks<T>,
-    has_measuring_reset: bool,
     is_plain: bool,
-    /// False if the factory is the type's own `Fresh::fresh`.
-    pub has_users_factory: bool,
     /// Counts the objects of all pools in the group that this one is for.
     pub group: Option<Arc<Population>>,
     pub memberships: Memberships,
 }
 
 impl<T: 'static> Blueprint<T> {
-    pub fn new(
-        create: impl Fn() -> T + Send + Sync + 'static,
-        reset: impl Reset<T>,
-        can_measure: bool,
-    ) -> Self {
+    pub fn new(create: impl Fn() -> T + Send + Sync + 'static, reset: impl Reset<T>) -> Self {
         Self {
             compile: Box::new(|optional| compile(create, reset, optional)),
             hooks: OptionalHooks {
@@ -41,9 +34,7 @@ impl<T: 'static> Blueprint<T> {
                 on_destroy: Vec::new(),
                 measure: None,
             },
-            has_measuring_reset: can_measure,
             is_plain: false,
-            has_users_factory: true,
             group: None,
             memberships: Memberships::default(),
         }
@@ -57,17 +48,12 @@ impl<T: 'static> Blueprint<T> {
         self.is_plain = true;
     }
 
-    pub fn can_measure(&self) -> bool {
-        self.has_measuring_reset || self.hooks.measure.is_some()
-    }
-
     pub fn build(self, name: Cow<'static, str>, mut limits: Options) -> Handle<T> {
-        let (can_measure, hooks) = (self.can_measure(), self.hooks);
+        let hooks = self.hooks;
         let has_acquire_hooks = hooks.validate.len() + hooks.on_acquire.len() > 0;
         let has_release_hooks = hooks.affect_release();
         let has_hooks = has_acquire_hooks || has_release_hooks || !hooks.on_destroy.is_empty();
         limits.is_plain = self.is_plain && !has_hooks;
-        limits.auto_trim = limits.auto_trim.or((!can_measure).then_some(false));
         let (code, release, favourite) = (self.compile)(hooks);
         let core = Arc::new_cyclic(|this: &Weak<Core>| {
             // SAFETY: the stock goes into this pool.
@@ -76,8 +62,6 @@ impl<T: 'static> Blueprint<T> {
                 release,
                 has_acquire_hooks,
                 has_release_hooks,
-                has_users_factory: self.has_users_factory,
-                can_measure,
                 favourite,
                 code,
                 name,

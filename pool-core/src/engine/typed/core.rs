@@ -66,9 +66,6 @@ pub struct Core {
     pub(super) code: Box<dyn UserCode>,
     pub(super) has_acquire_hooks: bool,
     pub(super) has_release_hooks: bool,
-    /// Whether the factory is the user's, and not the type's own `Fresh::fresh`.
-    pub(super) has_users_factory: bool,
-    pub can_measure: bool,
     pub(super) favourite: Favourite,
     /// As in the pool's options. The objects of a plain pool are `Send`.
     pub(super) is_plain: bool,

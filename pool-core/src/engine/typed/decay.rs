@@ -69,12 +69,9 @@ pub fn look(panics: &mut Panics) -> u64 {
             false => RELEASES_PER_LOOK,
         };
     };
-    let leave = || _ = list().pools.remove(&id);
-    match (pool.with(|it| it.decay(leave))).map(|it| destroy_evicted(it, panics)) {
-        Some(0) => {}
-        Some(_) => list().next = id,
-        // The pool has ended. A release on another thread may have listed it just after it closed.
-        None => leave(),
+    let evicted = pool.with(|it| it.decay(|| _ = list().pools.remove(&id)));
+    if destroy_evicted(evicted.unwrap_or_default(), panics) > 0 {
+        list().next = id;
     }
     0
 }

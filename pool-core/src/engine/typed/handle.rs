@@ -105,9 +105,7 @@ impl Core {
 
     /// `change` runs under the pool's lock.
     pub fn set_limits(&self, change: &dyn Fn(&mut Options)) {
-        let (evicted, begins_decay) = self.central.set_limits(change);
-        begins_decay.then(|| decay::join(self));
-        destroy(evicted);
+        destroy(self.central.set_limits(change, || decay::join(self)));
     }
 
     /// Destroys idle objects for as long as the budget is over its bound.

@@ -22,13 +22,13 @@ pub trait Reset<T>: Send + Sync + 'static {
     /// made like a new one.
     fn reset(&self, value: &mut T) -> Result<usize, Event>;
 
-    /// The first reset of an object. `is_from_user` says that a closure of the user's made it.
-    fn reset_new(&self, value: &mut T, _is_from_user: bool) {
+    /// The first reset of an object. One that `is_given` is not from the pool's factory.
+    fn reset_new(&self, value: &mut T, _is_given: bool) {
         let _ = self.reset(value);
     }
 
     /// Frees the room in a value, beyond what a new one of `initial_heap` bytes could have.
-    fn trim(&self, _value: &mut T, _initial_heap: usize, _is_from_user: bool) {}
+    fn trim(&self, _value: &mut T, _initial_heap: usize) {}
 
     #[inline(always)]
     fn heap_bytes(&self, _value: &mut T) -> usize {
@@ -197,7 +197,7 @@ impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Hooks<T, R, F> {
         std::mem::forget(room);
         let value = self.typed(Core::code_and_value(&mut node).1);
         let first_reset = AssertUnwindSafe(|| {
-            (self.reset).reset_new(value, is_given || core.has_users_factory);
+            self.reset.reset_new(value, is_given);
             self.heap_bytes(value)
         });
         let heap = match catch_unwind(first_reset) {
@@ -235,8 +235,8 @@ impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Hooks<T, R, F> {
     }
 
     fn trim(&self, value: Value<'_>, initial_heap: usize) -> usize {
-        let (is_from_user, value) = (value.core.has_users_factory, self.typed(value));
-        self.reset.trim(value, initial_heap, is_from_user);
+        let value = self.typed(value);
+        self.reset.trim(value, initial_heap);
         self.heap_bytes(value)
     }
 

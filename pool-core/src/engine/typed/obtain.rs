@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use super::core::Core;
 use super::create::Reservation;
 use super::{object, release};
-use crate::engine::central::admission::{Admitted, Wait};
+use crate::engine::central::admission::Admitted;
 use crate::engine::local::nesting::{self, Disposal};
 use crate::engine::local::table;
 use crate::engine::node::header::Node;
 use crate::engine::policy::stats::Event;
-use crate::engine::policy::wait_queue::Waiter;
+use crate::engine::policy::wait_queue::{Ticket, Waiter};
 use crate::engine::sys::sync;
 use crate::engine::sys::unwind::Panics;
 
@@ -24,18 +24,16 @@ pub enum Otherwise<'a> {
     StealOrFail,
     /// Creates an object. With a `max_live` it steals first, and at the limit blocks the thread for at most this long.
     Block(Option<Duration>),
-    /// The same, but at the limit it queues the waker.
-    Poll(Wait<'a>, &'a Waker),
+    /// The same, but at the limit it queues the waker, and leaves a ticket for the task to poll with again or to give back.
+    Poll(&'a mut Option<Ticket>, &'a Waker),
 }
 
 impl Core {
     /// A function of its own, so that each acquire has little code beside its warm path.
     #[cold]
     pub(super) fn obtain_blocking(&self, popped: Option<Node>) -> Node {
-        self.or_create(
-            self.find(popped, Otherwise::Block(None))
-                .expect(CANNOT_BLOCK),
-        )
+        let admitted = self.find(popped, Otherwise::Block(None));
+        self.or_create(admitted.expect(CANNOT_BLOCK))
     }
 
     pub(super) fn obtain_or(&self, otherwise: Otherwise<'_>) -> Option<Node> {
@@ -122,19 +120,26 @@ impl Core {
         if let Some(node) = own.and_then(|own| own.pop(self.id())) {
             return Some(Admitted::Idle(node));
         }
+        let at_once = |ticket: &mut _| self.central.admit(ticket, &mut None);
         match otherwise {
             Otherwise::StealOrFail => self.central.take_idle().map(Admitted::Idle),
             _ if self.can_skip_lock() => Some(Admitted::Create),
-            Otherwise::Block(timeout) => self.central.admit(None).or_else(|| self.block(timeout)),
-            Otherwise::Poll(Wait { ticket, waiter }, waker) => {
-                let at_once = ticket.is_none().then(|| self.central.admit(None));
-                at_once.flatten().or_else(|| {
-                    nesting::finish_before_waiting(release::dispose);
-                    *waiter = Some(Waiter::Task(waker.clone()));
-                    self.central.admit(Some(Wait { ticket, waiter }))
-                })
-            }
+            Otherwise::Block(timeout) => at_once(&mut None).or_else(|| self.block(timeout)),
+            Otherwise::Poll(ticket, waker) => at_once(ticket).or_else(|| {
+                nesting::finish_before_waiting(release::dispose);
+                self.queue(ticket, Waiter::Task(waker.clone()))
+            }),
         }
+    }
+
+    /// Joins the queue for `max_live` or stays in it, unless the caller's turn has come.
+    #[cold]
+    fn queue(&self, ticket: &mut Option<Ticket>, waiter: Waiter) -> Option<Admitted> {
+        let mut waiter = Some(waiter);
+        let admitted = self.central.admit(ticket, &mut waiter)?;
+        // A waker's destructor must not cost the caller its turn.
+        Panics::default().catch(|| drop(waiter));
+        Some(admitted)
     }
 
     #[cold]
@@ -147,8 +152,7 @@ impl Core {
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         let ticket = &mut None;
         loop {
-            let waiter = &mut Some(Waiter::Thread(sync::current()));
-            if let Some(admitted) = self.central.admit(Some(Wait { ticket, waiter })) {
+            if let Some(admitted) = self.queue(ticket, Waiter::Thread(sync::current())) {
                 return Some(admitted);
             }
             match deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())) {

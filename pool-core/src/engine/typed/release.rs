@@ -114,20 +114,14 @@ impl Core {
         is_new: bool,
         panics: &mut Panics,
     ) -> Result<(), Node> {
-        let mut requests = 0..MOST_REQUESTS;
-        loop {
-            let shortage;
-            (node, shortage) = match self.central.store(node, heap, is_new, panics) {
-                Ok(begins_decay) => {
-                    begins_decay.then(|| decay::join(self));
-                    return Ok(());
-                }
-                Err(refused) => refused,
-            };
+        let (mut requests, join) = (0..MOST_REQUESTS, || decay::join(self));
+        while let Err((refused, shortage)) = self.central.store(node, heap, is_new, join, panics) {
+            node = refused;
             let shortage = shortage.filter(|_| requests.next().is_some());
             if !shortage.is_some_and(|(budget, request)| budget.make_room(request, panics)) {
                 return Err(node);
             }
         }
+        Ok(())
     }
 }
