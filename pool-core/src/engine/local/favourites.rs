@@ -17,26 +17,12 @@ use crate::engine::sys::type_map::type_hash;
 /// Types that share a favourite compete for it, as two pools of one type do. Each costs every thread one word.
 const FAVOURITES: usize = 1 << u8::BITS;
 
-/// All of a thread's state that the warm path reads, so that it has only one thread-local to find.
-struct Warm {
-    /// Each that is set points to the cache of a live [`LocalCache`] of this thread.
-    favourites: [Cell<Option<NonNull<Cache>>>; FAVOURITES],
-    /// Kept for [`nesting`](super::nesting).
-    nesting: Cell<usize>,
-}
-
 per_thread! {
+    /// Each that is set points to the cache of a live [`LocalCache`] of this thread.
+    ///
     /// It has no destructor, so using it costs no check. On a target with no native thread-locals, an exiting thread may
     /// lose it early and then find it empty.
-    static WARM: Warm = Warm {
-        favourites: [const { Cell::new(None) }; FAVOURITES],
-        nesting: Cell::new(0),
-    };
-}
-
-#[inline(always)]
-pub(super) fn with_nesting_state<R>(work: impl FnOnce(&Cell<usize>) -> R) -> R {
-    WARM.with(|warm| work(&warm.nesting))
+    static SLOTS: [Cell<Option<NonNull<Cache>>>; FAVOURITES] = [const { Cell::new(None) }; FAVOURITES];
 }
 
 /// Which of a thread's favourites a pool uses. Any choice is sound, as a cache checks the pool that it is asked for.
@@ -53,7 +39,7 @@ impl Favourite {
     /// Only the methods below use it. They run no user code, which could drop the cache.
     #[inline(always)]
     fn get(&self) -> Option<&Cache> {
-        let cache = WARM.with(|warm| warm.favourites[usize::from(self.0)].get());
+        let cache = SLOTS.with(|slots| slots[usize::from(self.0)].get());
         // SAFETY: the cache is this thread's, so only this thread can drop its `LocalCache`, and the callers do not.
         cache.map(|cache| unsafe { cache.as_ref() })
     }
@@ -106,7 +92,7 @@ impl LocalCache {
     #[inline]
     pub fn favour(&self) -> &Self {
         let cache = NonNull::from(&*self.cache);
-        WARM.with(|warm| warm.favourites[usize::from(self.favourite.0)].set(Some(cache)));
+        SLOTS.with(|slots| slots[usize::from(self.favourite.0)].set(Some(cache)));
         self
     }
 }
@@ -123,8 +109,8 @@ impl Deref for LocalCache {
 impl Drop for LocalCache {
     fn drop(&mut self) {
         // Only loom takes this thread-local away from an exiting thread, and then nothing can read it.
-        let _ = WARM.try_with(|warm| {
-            let favourite = &warm.favourites[usize::from(self.favourite.0)];
+        let _ = SLOTS.try_with(|slots| {
+            let favourite = &slots[usize::from(self.favourite.0)];
             if favourite.get() == Some(NonNull::from(&*self.cache)) {
                 favourite.set(None);
             }

@@ -2,7 +2,6 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::favourites::with_nesting_state;
 use crate::engine::node::header::Node;
 use crate::engine::node::list::NodeList;
 use crate::engine::sys::sync::per_thread;
@@ -33,6 +32,7 @@ const DISPOSALS: [Disposal; 3] = [Disposal::Recycle, Disposal::Discard, Disposal
 /// Does all of a release, and never unwinds.
 pub type Dispose = fn(Node, Disposal, &mut Panics);
 
+per_thread! { static STATE: Cell<usize> = Cell::new(0); }
 per_thread! {
     /// By [`Disposal`].
     static LISTS: RefCell<[NodeList; DISPOSALS.len()]> = RefCell::new([NodeList::EMPTY; DISPOSALS.len()]);
@@ -40,12 +40,12 @@ per_thread! {
 
 #[inline(always)]
 fn state() -> usize {
-    with_nesting_state(Cell::get)
+    STATE.with(Cell::get)
 }
 
 #[inline(always)]
 fn set_state(new: usize) {
-    with_nesting_state(|state| state.set(new));
+    STATE.with(|state| state.set(new));
 }
 
 fn with_list<R>(disposal: Disposal, change: impl FnOnce(&mut NodeList) -> R) -> R {
