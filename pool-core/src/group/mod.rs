@@ -102,7 +102,6 @@ impl<K: Kind> Group<K> {
         if stats.idle + stats.in_use > 0 {
             return false;
         }
-        member.handle.central.leave_budgets();
         let mut roster = self.roster.lock();
         roster.members.remove(&number);
         roster.retired = roster.retired.plus(stats);

@@ -45,9 +45,4 @@ impl Central {
         closed.inspect(|gates| state.stock.steal(Some(gates)));
         state.stock.has_quotas().then(|| state.stock.close_gates())
     }
-
-    /// For a pool that will never have an object again.
-    pub fn leave_budgets(&self) {
-        self.lock().memberships = Default::default();
-    }
 }
