@@ -37,8 +37,11 @@ pub(crate) trait ErasedPool: Send + Sync {
     #[cfg(feature = "track")]
     fn outstanding(&self) -> Vec<Outstanding>;
 
-    /// The `Debug` of the handle that is called `kind`.
-    fn describe(&self, kind: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// The `Debug` of the handle that is called `kind`. The bound keeps it out of the vtable, and so out of most programs.
+    fn describe(&self, kind: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result
+    where
+        Self: Sized,
+    {
         f.debug_struct(kind)
             .field("name", &self.name())
             .field("stats", &self.stats())

@@ -77,15 +77,15 @@ pub struct Budget {
 }
 
 /// A pool's last use, and its account's number.
-type Rank = (u64, u64);
+pub(super) type Rank = (u64, u64);
 
 #[derive(Default)]
 pub(super) struct Accounts {
     pub bound: Amount,
     /// It is above the bound only after that was lowered, a pool joined with idle objects, or a key's pool got another cache.
     pub charged: Charge,
-    /// The pools whose caches have quotas, by their numbers.
-    pub with_quotas: BTreeMap<u64, Arc<Account>>,
+    /// The pools whose caches have quotas, as if never used. With the key of the next list, both share the map's code.
+    pub with_quotas: BTreeMap<Rank, Arc<Account>>,
     /// The pools that have a charge. A rank may be older than the true last use.
     by_last_use: BTreeMap<Rank, Arc<Account>>,
     /// The bytes that were refused since the last tick, and those that the last tick found no room for.

@@ -127,9 +127,11 @@ impl Membership {
             let (mut accounts, account) = (self.budget.accounts.lock(), &self.account);
             accounts.recharge(account, &mut self.charged, charge);
             if !has_quotas {
-                accounts.with_quotas.remove(&account.number);
+                accounts.with_quotas.remove(&(0, account.number));
             } else if !self.has_quotas {
-                accounts.with_quotas.insert(account.number, account.clone());
+                accounts
+                    .with_quotas
+                    .insert((0, account.number), account.clone());
             }
             self.has_quotas = has_quotas;
         }
