@@ -161,6 +161,7 @@ impl Cache {
         Err(node)
     }
 
+    /// Brings the next check forward, if it is further off than this.
     pub fn check_within(&self, pushes: u64) {
         (self.next_check).set(self.next_check.get().min(self.pushes() + pushes));
     }
@@ -186,9 +187,10 @@ impl Cache {
         counter.store(counter.load(Relaxed) + 1, Release);
     }
 
+    /// Closed gates make any cache look empty.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.shared.top() <= self.shared.floor.load(Relaxed)
+        self.shared.top.load(Relaxed).addr() <= self.shared.floor.load(Relaxed)
     }
 
     /// Whether this is the cache of `pool`, and needs no visit.

@@ -80,13 +80,6 @@ impl Central {
         state.counters.acquired = state.counters.acquired.saturating_sub(1);
     }
 
-    /// Counts an object that was made, and is destroyed before it was ever idle or in use.
-    pub fn count_stillborn(&self) {
-        let mut state = self.lock();
-        state.counters.created += 1;
-        state.counters.destroyed += 1;
-    }
-
     /// For an object that leaves a pool with a `max_live`, before its address can be used again.
     pub fn remove_from_extras(&self, node: &Node) {
         (self.lock().semaphore.as_mut()).map(|it| it.extras.remove(&node.id()));

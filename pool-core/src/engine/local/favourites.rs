@@ -59,22 +59,17 @@ impl Favourite {
         }
     }
 
-    /// The favourite, if it is the cache of `pool` and needs no visit.
-    #[inline(always)]
-    fn get_if_ready(&self, pool: PoolId) -> Option<&Cache> {
-        self.get().filter(|it| !seldom(!it.is_ready_for(pool)))
-    }
-
-    /// Counts with no lock, if the favourite is ready. Returns whether it did.
+    /// Counts with no lock, if the favourite is the cache of `pool` and needs no visit. Returns whether it did.
     #[inline(always)]
     pub fn count(self, pool: PoolId, event: Event) -> bool {
-        self.get_if_ready(pool).map(|it| it.count(event)).is_some()
+        let ready = self.get().filter(|it| !seldom(!it.is_ready_for(pool)));
+        ready.map(|it| it.count(event)).is_some()
     }
 
-    /// Whether the favourite is ready, and empty.
+    /// Whether the favourite is empty, is the cache of `pool`, and needs no visit.
     #[inline(always)]
     pub fn is_empty(self, pool: PoolId) -> bool {
-        self.get_if_ready(pool).is_some_and(Cache::is_empty)
+        (self.get()).is_some_and(|it| it.is_empty() && it.is_ready_for(pool))
     }
 }
 

@@ -79,8 +79,8 @@ impl Stats {
         let count = |event| counts[event as usize];
         let refused = count(Event::Discarded) + count(Event::Rejected) + count(Event::Trimmed);
         self.released += count(Event::Pushed) + refused;
-        self.created += count(Event::Missed);
-        self.destroyed += refused;
+        self.created += count(Event::Missed) + count(Event::Unused);
+        self.destroyed += refused + count(Event::Unused);
         self.misses += count(Event::Missed);
         self.detached += count(Event::Detached);
         self.rejected += count(Event::Rejected);
@@ -96,6 +96,8 @@ pub enum Event {
     /// An acquire created an object.
     Missed,
     Detached,
+    /// An object was made, and destroyed before it was ever idle or in use.
+    Unused,
     /// By request, or by a panic.
     Discarded,
     /// By a limit, `keep_if` or the reset.

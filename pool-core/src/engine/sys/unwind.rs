@@ -3,8 +3,6 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use super::seldom;
-
 pub type Payload = Box<dyn Any + Send>;
 
 /// Holds the first panic of a job until the job is done. Dropping it ends that panic, which the panic hook has reported.
@@ -17,9 +15,9 @@ impl Panics {
     pub fn finish<R>(job: impl FnOnce(&mut Self) -> R) -> R {
         let mut panics = Self::default();
         let result = job(&mut panics);
-        match seldom(panics.0.is_some()) && !std::thread::panicking() {
-            true => resume_unwind(panics.0.take().unwrap()),
-            false => result,
+        match panics.0.take_if(|_| !std::thread::panicking()) {
+            Some(payload) => resume_unwind(payload),
+            None => result,
         }
     }
 

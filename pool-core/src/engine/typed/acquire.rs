@@ -16,6 +16,7 @@ impl<T: 'static> Handle<T> {
     pub fn acquire(&self) -> Lease<T> {
         let node = match Favourite::of::<T>(0).pop(self.id()) {
             Some(node) if !self.has_acquire_hooks => node,
+            None => self.obtain_after_miss(),
             popped => self.obtain_blocking(popped),
         };
         // SAFETY: the cache or `find` has checked that the node is this pool's, or the pool's code has made it.
@@ -48,7 +49,7 @@ impl<T: 'static> Handle<T> {
                 let room = Reservation(self);
                 let node = self.allocate(create()?);
                 std::mem::forget(room);
-                Ok(self.lease(self.create(Some(node))))
+                Ok(self.lease(self.code.create(self, Some(node), true).0))
             }
         }
     }

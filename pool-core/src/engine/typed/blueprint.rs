@@ -54,12 +54,13 @@ impl<T: 'static> Blueprint<T> {
         let has_release_hooks = hooks.affect_release();
         let has_hooks = has_acquire_hooks || has_release_hooks || !hooks.on_destroy.is_empty();
         limits.is_plain = self.is_plain && !has_hooks;
-        let (code, release, favourite) = (self.compile)(hooks);
+        let (code, release, destroy, favourite) = (self.compile)(hooks);
         let core = Arc::new_cyclic(|this: &Weak<Core>| {
             // SAFETY: the stock goes into this pool.
             let stock = unsafe { Stock::new(this.clone()) };
             Core {
                 release,
+                destroy,
                 has_acquire_hooks,
                 has_release_hooks,
                 favourite,

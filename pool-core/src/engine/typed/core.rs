@@ -14,13 +14,12 @@ use crate::engine::node::site::Sites;
 use crate::engine::policy::stats::Event;
 use crate::engine::policy::trim::Usage;
 use crate::engine::sys::sync::{AtomicUsize, Mutex};
-use crate::engine::sys::unwind::Panics;
 
 /// The user's code for one pool, without its type. Each method panics if it is given an object of another pool.
 pub trait UserCode {
-    /// Runs the factory unless an object is `given`, and then the first reset. Also returns the object's heap bytes. The
-    /// caller must have the right to create.
-    fn create(&self, core: &Core, given: Option<Node>) -> (Node, usize);
+    /// Runs the factory unless an object is `given`, and then the first reset. If that `is_for_acquire`, counts the miss
+    /// and runs its hooks. Also returns the object's heap bytes. The caller must have the right to create.
+    fn create(&self, core: &Core, given: Option<Node>, is_for_acquire: bool) -> (Node, usize);
 
     /// Replaces the value by one from the factory, and runs `on_destroy` on the old one.
     #[cfg(feature = "serde-impls")]
@@ -35,10 +34,10 @@ pub trait UserCode {
 
     /// Frees the room in an object, beyond what one of `initial_heap` bytes could have. Returns its heap bytes.
     fn trim(&self, value: Value<'_>, initial_heap: usize) -> usize;
-
-    /// Runs `on_destroy`, drops the value and frees its block, whichever of them panics. Never unwinds.
-    fn destroy(&self, node: Node, panics: &mut Panics);
 }
+
+/// Takes what [`object::destroy`](super::object::destroy) does.
+pub type Destroy = unsafe fn(Node, Option<Event>, bool);
 
 /// An exclusive borrow of an object's value.
 pub struct Value<'a> {
@@ -63,6 +62,8 @@ pub struct Core {
     pub(super) keep_alive: Mutex<Option<Arc<Core>>>,
     /// All of an ordinary release. It takes only this pool's nodes.
     pub(super) release: unsafe fn(Node),
+    /// It too takes only this pool's nodes.
+    pub(super) destroy: Destroy,
     pub(super) code: Box<dyn UserCode>,
     pub(super) has_acquire_hooks: bool,
     pub(super) has_release_hooks: bool,

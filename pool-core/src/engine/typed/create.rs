@@ -2,7 +2,7 @@
 
 use super::core::Core;
 use super::object;
-use crate::engine::node::header::Node;
+use crate::engine::policy::stats::Event;
 use crate::engine::sys::unwind::Panics;
 
 /// The right to create one object. Dropping it frees the `max_live` permit that was taken for that, so it is forgotten
@@ -25,17 +25,13 @@ impl Core {
     }
 
     fn add_one(&self) -> bool {
-        let (node, heap_bytes) = self.code.create(self, None);
+        let (node, heap_bytes) = self.code.create(self, None, false);
         Panics::finish(|panics| {
-            let stored = self.store(node, heap_bytes, true, panics);
-            stored.map_err(|node| destroy_unused(node, panics)).is_ok()
+            let Err(node) = self.store(node, heap_bytes, true, panics) else {
+                return true;
+            };
+            panics.catch(|| object::destroy(node, Some(Event::Unused), true));
+            false
         })
     }
-}
-
-/// Destroys an object that was never idle or in use. Never unwinds.
-#[cold]
-pub fn destroy_unused(node: Node, panics: &mut Panics) {
-    Core::of(&node).central.count_stillborn();
-    object::destroy(node, true, panics);
 }

@@ -1,13 +1,13 @@
-//! The user's code for one pool, and the warm path of a release, which is compiled for it.
+//! What is compiled for each pool's type: the warm path of a release, creation, destruction, and the calls of its hooks.
 
 use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::core::{Core, UserCode, Value};
-use super::create::{Reservation, destroy_unused};
+use super::core::{Core, Destroy, UserCode, Value};
+use super::create::Reservation;
 use super::object::{self, Block, value_of};
-use super::release::{Outcome, finish_push, finish_release};
+use super::release::{Outcome, dispose, finish_push, finish_release};
 pub use crate::engine::local::favourites::Favourite;
 use crate::engine::local::nesting::{self, Disposal};
 use crate::engine::node::header::Node;
@@ -99,6 +99,34 @@ fn reset_nested<T: 'static, R: Reset<T>, F, const HAS_HOOKS: bool>(
     nesting::one_level_deeper(|| catch_unwind(work))
 }
 
+/// Counts the `event` if there is one, runs `on_destroy`, drops the value and frees its block, whichever of them panics.
+/// Then it passes on the first panic. It is not a method, as the pool may end during the call.
+///
+/// # Safety
+///
+/// The code of the node's pool is a `Hooks<T, R, F>`.
+unsafe fn destroy<T: 'static, R: Reset<T>, F>(
+    node: Node,
+    event: Option<Event>,
+    frees_permit: bool,
+) {
+    let free = |core: &Core, mut node: Node, panics: &mut Panics| {
+        // SAFETY: the caller vouches for the type.
+        let hooks = unsafe { &*(&raw const *core.code).cast::<Hooks<T, R, F>>() };
+        event.inspect(|&event| core.count(event, panics));
+        if seldom(!hooks.optional.on_destroy.is_empty()) {
+            let value = hooks.typed(Core::code_and_value(&mut node).1);
+            (hooks.optional.on_destroy.iter()).for_each(|hook| _ = panics.catch(|| hook(value)));
+        }
+        // SAFETY: so the value is a `T`. It is ours, and the block does not touch it again.
+        panics.catch(|| unsafe { Block::<T>::of(node).value.assume_init_drop() });
+    };
+    // SAFETY: `free` frees the node.
+    nesting::nested(dispose, |panics| unsafe {
+        object::retire(node, frees_permit, panics, free)
+    });
+}
+
 type Hook<T> = Box<dyn Fn(&mut T) + Send + Sync>;
 type Question<T, Answer> = Box<dyn Fn(&T) -> Answer + Send + Sync>;
 
@@ -119,8 +147,8 @@ impl<T> OptionalHooks<T> {
     }
 }
 
-/// A pool's code, the warm path of a release that is compiled for it, and the favourite that this uses.
-pub(super) type Compiled = (Box<dyn UserCode>, unsafe fn(Node), Favourite);
+/// A pool's code, the two routines that are compiled for it, and the favourite that they use.
+pub(super) type Compiled = (Box<dyn UserCode>, unsafe fn(Node), Destroy, Favourite);
 
 pub(super) fn compile<T: 'static, R: Reset<T>, F: Fn() -> T + Send + Sync + 'static>(
     create: F,
@@ -137,7 +165,7 @@ pub(super) fn compile<T: 'static, R: Reset<T>, F: Fn() -> T + Send + Sync + 'sta
         reset,
         optional,
     };
-    (Box::new(hooks), release, favourite)
+    (Box::new(hooks), release, destroy::<T, R, F>, favourite)
 }
 
 struct Hooks<T, R, F> {
@@ -171,14 +199,6 @@ impl<T: 'static, R: Reset<T>, F> Hooks<T, R, F> {
         Ok(Usage { used, heap })
     }
 
-    #[cold]
-    #[inline(never)]
-    fn on_destroy(&self, value: &mut T, panics: &mut Panics) {
-        for hook in &self.optional.on_destroy {
-            panics.catch(|| hook(value));
-        }
-    }
-
     #[inline]
     fn heap_bytes(&self, value: &mut T) -> usize {
         match &self.optional.measure {
@@ -189,7 +209,7 @@ impl<T: 'static, R: Reset<T>, F> Hooks<T, R, F> {
 }
 
 impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Hooks<T, R, F> {
-    fn create(&self, core: &Core, given: Option<Node>) -> (Node, usize) {
+    fn create(&self, core: &Core, given: Option<Node>, is_for_acquire: bool) -> (Node, usize) {
         self.assert_is_code_of(core);
         let (room, is_given) = (Reservation(core), seldom(given.is_some()));
         // SAFETY: these hooks are the pool's code, so its objects are of type `T`.
@@ -203,7 +223,7 @@ impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Hooks<T, R, F> {
         let heap = match catch_unwind(first_reset) {
             Ok(heap) => heap,
             Err(payload) => {
-                destroy_unused(node, &mut Panics::default());
+                Panics::default().catch(|| object::destroy(node, Some(Event::Unused), true));
                 resume_unwind(payload)
             }
         };
@@ -211,6 +231,10 @@ impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Hooks<T, R, F> {
         let is_typical = || !is_given || core.central.group.is_some();
         if seldom(heap > core.initial_heap.load(Relaxed)) && is_typical() {
             core.initial_heap.fetch_max(heap, Relaxed);
+        }
+        let count = || self.reset.favourite().count(core.id(), Event::Missed);
+        if is_for_acquire && (core.has_acquire_hooks || !count()) {
+            node = core.hand_out_new(node);
         }
         (node, heap)
     }
@@ -238,14 +262,5 @@ impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Hooks<T, R, F> {
         let value = self.typed(value);
         self.reset.trim(value, initial_heap);
         self.heap_bytes(value)
-    }
-
-    fn destroy(&self, mut node: Node, panics: &mut Panics) {
-        let value = self.typed(Core::code_and_value(&mut node).1);
-        if !self.optional.on_destroy.is_empty() {
-            self.on_destroy(value, panics);
-        }
-        // SAFETY: `typed` has checked that the value is a `T`. It is ours, and the block does not touch it again.
-        panics.catch(|| unsafe { Block::<T>::of(node).value.assume_init_drop() });
     }
 }

@@ -6,8 +6,9 @@ use std::ptr::NonNull;
 use super::core::Core;
 use crate::engine::central::eviction::Evicted;
 use crate::engine::node::header::{Header, Node};
-use crate::engine::sys::rarely;
+use crate::engine::policy::stats::Event;
 use crate::engine::sys::unwind::Panics;
+use crate::engine::sys::{is_process_exiting, rarely};
 
 /// Dropping it does not drop the value, so `detach` can move that straight out.
 #[repr(C)]
@@ -59,8 +60,8 @@ pub unsafe fn allocate<T>(core: &Core, make: impl FnOnce() -> T) -> Node {
     node
 }
 
-/// Removes an object from its pool for good. The caller has already counted it in the statistics. It keeps its `max_live`
-/// permit if the caller is to replace it. Never unwinds, unless `free` does.
+/// Removes an object from its pool for good. It keeps its `max_live` permit if the caller is to replace it. Never
+/// unwinds, unless `free` does.
 ///
 /// # Safety
 ///
@@ -102,16 +103,19 @@ pub unsafe fn retire<R>(
     result
 }
 
-/// Destroys an object that has been counted. Never unwinds.
+/// Destroys an object, and counts it as the `event` unless the caller has counted it. Then it passes on the first panic.
 #[inline(always)]
-pub fn destroy(node: Node, frees_permit: bool, panics: &mut Panics) {
-    let free = |core: &Core, node, panics: &mut Panics| core.code.destroy(node, panics);
-    // SAFETY: `UserCode::destroy` frees the node.
-    unsafe { retire(node, frees_permit, panics, free) };
+pub fn destroy(node: Node, event: Option<Event>, frees_permit: bool) {
+    let destroy = Core::of(&node).destroy;
+    if !is_process_exiting() {
+        // SAFETY: the function is of this node's pool.
+        unsafe { destroy(node, event, frees_permit) };
+    }
 }
 
 /// Destroys each object, whichever of them panics, and returns how many there were. Never unwinds.
 pub fn destroy_evicted(mut evicted: Evicted, panics: &mut Panics) -> usize {
     let nodes = std::iter::from_fn(|| evicted.pop());
-    nodes.map(|it| destroy(it, true, panics)).count()
+    let destroy = |node| panics.catch(|| destroy(node, None, true));
+    nodes.map(destroy).count()
 }

@@ -13,8 +13,8 @@ use crate::engine::local::table;
 use crate::engine::node::header::Node;
 use crate::engine::policy::stats::Event;
 use crate::engine::policy::wait_queue::{Ticket, Waiter};
-use crate::engine::sys::sync;
 use crate::engine::sys::unwind::Panics;
+use crate::engine::sys::{seldom, sync};
 
 pub const CANNOT_BLOCK: &str = "the pool is at its max_live, and this target cannot block; use `try_acquire` or `acquire_async`";
 
@@ -29,23 +29,32 @@ pub enum Otherwise<'a> {
 }
 
 impl Core {
-    /// A function of its own, so that each acquire has little code beside its warm path.
+    /// For an acquire whose warm path found nothing. It is short, so that a miss with no lock costs little.
     #[cold]
+    pub(super) fn obtain_after_miss(&self) -> Node {
+        match seldom(!self.can_skip_lock()) {
+            true => self.obtain_blocking(None),
+            false => self.code.create(self, None, true).0,
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
     pub(super) fn obtain_blocking(&self, popped: Option<Node>) -> Node {
-        let admitted = self.find(popped, Otherwise::Block(None));
-        self.or_create(admitted.expect(CANNOT_BLOCK))
+        (self.obtain(popped, Otherwise::Block(None))).expect(CANNOT_BLOCK)
     }
 
     pub(super) fn obtain_or(&self, otherwise: Otherwise<'_>) -> Option<Node> {
-        Some(self.or_create(self.find(None, otherwise)?))
+        self.obtain(None, otherwise)
     }
 
+    /// An object that is ready for a guard.
     #[inline(always)]
-    fn or_create(&self, admitted: Admitted) -> Node {
-        match admitted {
+    fn obtain(&self, popped: Option<Node>, otherwise: Otherwise<'_>) -> Option<Node> {
+        Some(match self.find(popped, otherwise)? {
             Admitted::Idle(node) => node,
-            Admitted::Create => self.create(None),
-        }
+            Admitted::Create => self.code.create(self, None, true).0,
+        })
     }
 
     /// An idle object whose hooks have run, or else the right to create one. It first tries what the caller has `popped`.
@@ -55,7 +64,6 @@ impl Core {
         let cached = || table::pop(self.id()).map(Admitted::Idle);
         let mut admitted = match popped {
             Some(node) => Admitted::Idle(node),
-            None if may_create && self.can_skip_lock() => Admitted::Create,
             None => cached().or_else(|| self.admit(otherwise))?,
         };
         while let Admitted::Idle(node) = admitted {
@@ -73,10 +81,10 @@ impl Core {
         self.central.has_nothing_to_offer() && self.favourite.is_empty(self.id())
     }
 
-    /// Makes an object for a miss, unless one is `given`, and runs its hooks. The caller has the right to create.
-    #[inline(always)]
-    pub(super) fn create(&self, given: Option<Node>) -> Node {
-        let (node, _) = self.code.create(self, given);
+    /// Counts the miss that has made an object, and runs its hooks.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn hand_out_new(&self, node: Node) -> Node {
         self.count(Event::Missed, &mut Panics::default());
         let (Ok(node) | Err(node)) = self.check_out(node, false);
         node
@@ -104,7 +112,7 @@ impl Core {
     fn replace_invalid(&self, invalid: Node, may_create: bool) -> Option<Admitted> {
         self.central.count_invalid();
         let permit = Reservation(self);
-        Panics::finish(|panics| object::destroy(invalid, false, panics));
+        object::destroy(invalid, None, false);
         let idle = self.central.take_replacement(!may_create);
         if idle.is_none() && may_create {
             std::mem::forget(permit);

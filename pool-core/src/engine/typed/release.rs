@@ -20,7 +20,10 @@ pub type Outcome = Result<Result<Usage, Event>, Payload>;
 #[cold]
 #[inline(never)]
 pub fn finish_push(node: Node, usage: Usage) {
-    nesting::nested(dispose, |panics| keep_or_destroy(node, Ok(usage), panics));
+    match Core::of(&node).central.is_too_full_for(usage.heap) {
+        true => object::destroy(node, Some(Event::Rejected), true),
+        false => finish_release(node, Ok(Ok(usage))),
+    }
 }
 
 /// The rest of a release that left the warm path after its reset.
@@ -34,47 +37,41 @@ pub fn finish_release(node: Node, reset: Outcome) {
 }
 
 /// All of a release, for an object that cannot take the warm path.
-#[inline(never)]
+#[inline]
 pub fn release_slowly(node: Node, disposal: Disposal) {
-    if nesting::is_too_deep() {
-        nesting::defer(node, disposal);
-    } else {
-        nesting::nested(dispose, |panics| dispose(node, disposal, panics));
+    let has_hooks = Core::of(&node).has_release_hooks;
+    match disposal {
+        _ if nesting::is_too_deep() => nesting::defer(node, disposal),
+        Disposal::Discard if !has_hooks => object::destroy(node, Some(Event::Discarded), true),
+        _ => nesting::nested(dispose, |panics| dispose(node, disposal, panics)),
     }
 }
 
 /// Runs the user's part of a release, and then keeps or destroys the object.
-#[inline(always)]
 pub fn dispose(mut node: Node, disposal: Disposal, panics: &mut Panics) {
-    let has_hooks = Core::of(&node).has_release_hooks;
     let (code, value) = Core::code_and_value(&mut node);
     let reset = match disposal {
         Disposal::Destroy => None,
-        Disposal::Discard if !has_hooks => None,
         _ => panics.catch(|| code.check_in(value, disposal == Disposal::Recycle)),
     };
     keep_or_destroy(node, reset.unwrap_or(Err(Event::Discarded)), panics);
 }
 
-#[inline(always)]
+#[inline]
 fn keep_or_destroy(node: Node, reset: Result<Usage, Event>, panics: &mut Panics) {
     if is_process_exiting() {
         return;
     }
-    let central = &Core::of(&node).central;
     let stored = match reset {
-        Ok(usage) if central.is_too_full_for(usage.heap) => Err((node, Event::Rejected)),
         Ok(usage) => keep(node, usage, panics),
         Err(event) => Err((node, event)),
     };
     if let Err((node, event)) = stored {
-        Core::of(&node).count(event, panics);
-        object::destroy(node, true, panics);
+        panics.catch(|| object::destroy(node, Some(event), true));
     }
 }
 
 /// Does the thread's share of decay, trims the object, and puts it into the thread's cache or else gives it to the pool.
-#[inline(never)]
 fn keep(mut node: Node, usage: Usage, panics: &mut Panics) -> Result<(), (Node, Event)> {
     let (own, mut heap) = (Core::of(&node).own_cache(panics), usage.heap);
     if let Some(own) = own {

@@ -18,7 +18,7 @@ pub fn trim(
     panics: &mut Panics,
 ) -> Result<usize, Event> {
     let core = Core::of(node);
-    // The caller checked before the cache's last visit, which may have been for a lower `max_object_bytes`.
+    // This comes after the cache's visit, so that a `max_object_bytes` that was just lowered holds for the warm path too.
     if core.central.is_too_full_for(usage.heap) {
         return Err(Event::Rejected);
     }
