@@ -253,3 +253,41 @@ fn a_lower_max_object_bytes_holds_from_the_next_release_of_a_steady_buffer() {
         assert!(idle_bytes(&pool) < KIB, "after {uses} uses");
     }
 }
+
+#[test]
+fn one_steady_buffer_does_not_let_outliers_keep_their_room() {
+    let _alone = alone();
+    let pool = Pool::<Vec<u8>>::new();
+    let filled = || {
+        let mut buffer = pool.acquire();
+        buffer.resize(100 * KIB, 0);
+        buffer
+    };
+    use_steadily(&pool, 100);
+    let (mut steady, mut kept) = (filled(), Vec::new());
+    for _ in 0..500 {
+        let outlier = filled();
+        drop((steady, outlier));
+        kept.push(pool.acquire());
+        steady = filled();
+        (0..100).for_each(|_| drop(pool.acquire()));
+    }
+    let large = kept.iter().filter(|it| it.capacity() > KIB).count();
+    assert!(large < 10, "{large}");
+}
+
+#[test]
+fn many_objects_that_all_need_a_little_room_keep_it() {
+    let _alone = alone();
+    for (live, need) in [(10_000, 2 * KIB), (100_000, 200)] {
+        let pool = Pool::<Vec<u8>>::new();
+        let mut held = Vec::with_capacity(live);
+        let mut burst = || {
+            held.extend((0..live).map(|_| pool.acquire()));
+            held.iter_mut().for_each(|it| it.resize(need, 0));
+            held.clear();
+        };
+        (0..4).for_each(|_| burst());
+        assert_eq!(during(burst), 0, "{live} objects of {need} bytes");
+    }
+}

@@ -11,7 +11,7 @@ use crate::engine::sys::unwind::Panics;
 impl Central {
     /// Whether the pool's own limits certainly refuse an object with this much heap. It takes no lock.
     #[inline]
-    pub fn is_too_full_for(&self, heap_bytes: usize) -> bool {
+    pub fn refuses(&self, heap_bytes: usize) -> bool {
         Amount::bytes_of(0, heap_bytes) >= self.too_much_heap.load(Relaxed)
     }
 

@@ -17,8 +17,9 @@ use crate::engine::node::header::{Growth, Stage};
 const FACTOR: usize = 4;
 /// Where needs vary, up to this many times their mean is added to the mean. More would let an outlier stay.
 const MOST_SPREAD: usize = 7;
-/// A use that needs more is large. Less would keep room for buffers with a heavy tail, and more would trim small trees.
-const LARGE_USE: usize = 6 << 10;
+/// A use is large if it needs over this many eighths of the small limit. Less would keep room for buffers with a heavy tail,
+/// and more would trim small trees.
+const LARGE_USE_EIGHTHS: usize = 3;
 /// Room is kept for large uses only if at least this share of the uses is large. Less would allocate less, and copy more.
 const LEAST_SHARE: f32 = 0.25;
 /// An object with at most this much heap is left alone. Less would make pools of small objects allocate more.
@@ -42,9 +43,9 @@ pub struct Usage {
     pub heap: usize,
 }
 
-/// The most heap that is left alone, in a pool of `live` objects that are created with up to `initial_heap`.
-pub fn small_limit(initial_heap: usize, live: usize) -> usize {
-    initial_heap.saturating_add(SMALL.min(ALL_SMALL / live.max(1)))
+/// The most heap that is left alone in a pool of `live` objects, beyond what a new object has.
+pub fn small_limit(live: usize) -> usize {
+    SMALL.min(ALL_SMALL / live.max(1))
 }
 
 /// One thread's view of one pool's uses.
@@ -60,68 +61,80 @@ pub struct Trimmer {
     small_uses: u16,
     /// The thread's count of pushes, after the last release that the trimmer saw.
     pub pushes_seen: u64,
-    /// How many large objects in a row have plainly needed their room. It wraps, so that passes have no fixed period.
-    streak: u8,
-    /// How many of the next releases need no judgement, unless their objects are larger than the last that got one.
+    /// How many large objects in a row have plainly needed their room. As many of the next releases need no judgement,
+    /// unless their objects are larger than all of those. It wraps, so that passes have no fixed period.
     pub pass: u8,
     until_probe: u16,
     probe_interval: u16,
 }
 
 impl Trimmer {
-    /// Whether an object keeps its room. Here `usage.heap` is the heap above the small limit.
-    /// The thread has made `pushes`, and the pool has `live` objects. If the pool `replaces` objects, its first use is not
-    /// taken for a typical one.
-    pub fn keeps(
-        &mut self,
-        growth: &mut Growth,
-        usage: Usage,
-        pushes: u64,
-        live: usize,
-        replaces: bool,
-    ) -> bool {
-        let unseen = (pushes - std::mem::replace(&mut self.pushes_seen, pushes)) as u16;
-        match std::mem::take(&mut self.pass) {
+    /// Accounts for the releases that took the warm path. Without a pass, only those of small objects can have.
+    pub fn catch_up(&mut self, pushes: u64) {
+        let unseen = (pushes - self.pushes_seen) as u16;
+        self.pushes_seen = pushes;
+        match self.pass {
             0 => self.small_uses = self.small_uses.saturating_add(unseen),
             _ => self.until_probe = self.until_probe.saturating_sub(unseen),
         }
-        if usage.heap == 0 {
-            self.small_uses = self.small_uses.saturating_add(1);
-            return true;
-        }
+    }
+
+    pub fn note_small_use(&mut self) {
+        self.small_uses = self.small_uses.saturating_add(1);
+        self.pass = 0;
+    }
+
+    /// Whether an object that has `above_small` bytes more than the small limit keeps them, after a use that filled `used`.
+    /// The pool has `live` objects, and `replaces` those that it trims.
+    pub fn keeps(
+        &mut self,
+        growth: &mut Growth,
+        used: usize,
+        above_small: usize,
+        live: usize,
+        replaces: bool,
+    ) -> bool {
         // What the last trim had to leave, such as a `skip` field, does not count.
-        let (used, excess) = (usage.used, usage.heap.saturating_sub(1 << growth.left_bits));
+        let excess = above_small.saturating_sub(1 << growth.left_bits);
         let is_explained = excess / FACTOR <= used;
         let has_just_grown = matches!(growth.stage, Stage::Small | Stage::Shrunk);
         // Room that many objects have each asked for once, and not filled, may come from an input's false length field.
         let is_doubted = growth.stage == Stage::Small
             && !(is_explained || replaces)
             && excess.saturating_mul(live.saturating_sub(1)) > ALL_SMALL;
-        let grown_by = has_just_grown.then(|| excess.saturating_add(excess.min(SMALL)));
-        let need;
-        (growth.stage, need) = match is_explained || growth.stage == Stage::Filled {
-            true => (Stage::Filled, Some(used)),
-            false => (Stage::Emptied, grown_by),
+        let need = if is_explained || growth.stage == Stage::Filled {
+            growth.stage = Stage::Filled;
+            Some(used)
+        } else {
+            growth.stage = Stage::Emptied;
+            // It has also grown through the part below the small limit.
+            has_just_grown.then(|| excess.saturating_add(excess.min(small_limit(live))))
         };
         if replaces {
+            // As if earlier uses had needed nothing, so that a large first use is taken for an outlier.
             self.uses_in_mean = USES_IN_MEAN;
         }
         let small_uses = std::mem::take(&mut self.small_uses);
-        self.add_to_mean(0, small_uses.min(1024));
-        need.inspect(|&need| self.add_to_mean(need, 1));
+        self.add_to_mean(0, small_uses, live);
+        self.add_to_mean(need.unwrap_or(0), need.is_some().into(), live);
 
-        let allowance = self.most_kept(live, growth.stage == Stage::Filled && !has_just_grown);
-        let is_usual = excess <= allowance && !is_doubted;
+        let grew_slowly = growth.stage == Stage::Filled && !has_just_grown;
+        let is_usual = excess <= self.most_kept(live, grew_slowly) && !is_doubted;
         // An outlier goes at once, as the next use could be long in coming.
-        let is_steady = is_explained && !has_just_grown
-            || is_usual && need.is_none() && !self.is_probe_due(excess);
-        // An object that no cache can hold has no use for a pass.
-        self.streak = match is_steady && usage.heap < LARGEST_CACHE.bytes as usize {
-            true => (self.streak + 1) % LONGEST_PASS,
+        let (keeps, is_steady) = match need {
+            Some(_) if is_explained && !has_just_grown => (true, true),
+            Some(_) => (is_usual, false),
+            None => (is_usual && !self.is_probe_due(excess), true),
+        };
+        // A pass also covers objects that have just grown to this size. One that no cache can hold has no use for it.
+        let most_passed = self
+            .most_kept(live, false)
+            .min(LARGEST_CACHE.bytes as usize);
+        self.pass = match keeps && is_steady && excess <= most_passed {
+            true => (self.pass + 1) % LONGEST_PASS,
             false => 0,
         };
-        self.pass = self.streak;
-        is_steady || is_usual && need.is_some()
+        keeps
     }
 
     /// How much an object may keep. One that `grew_slowly` has gathered its room over several filled uses.
@@ -131,7 +144,7 @@ impl Trimmer {
             return 0;
         }
         // Needs that vary count for more than their mean, as the same program's peak with no pool would. That matters
-        // most with few objects, whose needs do not average out.
+        // most with few objects: chance averages out by the root of their number.
         let (mean, live) = (self.mean as usize, live.max(1));
         let above = self.largest_need.saturating_sub(mean);
         let mut spread = above.min(mean) / live.isqrt();
@@ -142,15 +155,18 @@ impl Trimmer {
         FACTOR.saturating_mul(mean.saturating_add(spread))
     }
 
-    fn add_to_mean(&mut self, each: usize, uses: u16) {
+    fn add_to_mean(&mut self, each: usize, uses: u16, live: usize) {
         if uses > 0 {
             let before = self.uses_in_mean;
-            let kept = (1.0 - 1.0 / f32::from((before + 1).min(USES_IN_MEAN))).powi(uses.into());
+            let weight = 1.0 / f32::from((before + 1).min(USES_IN_MEAN));
+            // What 1,024 uses leave of the old mean is nothing, and less would be a slow subnormal number.
+            let kept = (1.0 - weight).powi(uses.min(1024).into());
             let blend = |old: f32, new: f32| kept * old + (1.0 - kept) * new;
             self.mean = blend(self.mean, each as f32).floor();
+            let is_large = each > small_limit(live) / 8 * LARGE_USE_EIGHTHS;
             // The lower bound keeps it from the subnormal numbers, which are slow.
-            self.large_share = blend(self.large_share, f32::from(each > LARGE_USE)).max(0.001);
-            self.uses_in_mean = (before + uses).min(USES_IN_MEAN);
+            self.large_share = blend(self.large_share, f32::from(is_large)).max(0.001);
+            self.uses_in_mean = before.saturating_add(uses).min(USES_IN_MEAN);
             self.largest_need = self.largest_need.max(each);
         }
     }

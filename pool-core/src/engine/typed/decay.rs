@@ -69,9 +69,13 @@ pub fn look(panics: &mut Panics) -> u64 {
             false => RELEASES_PER_LOOK,
         };
     };
-    let evicted = pool.with(|it| it.decay(|| _ = list().pools.remove(&id)));
-    if destroy_evicted(evicted.unwrap_or_default(), panics) > 0 {
-        list().next = id;
+    let leave = || _ = list().pools.remove(&id);
+    match (pool.with(|it| it.decay(leave))).map(|it| destroy_evicted(it, panics)) {
+        Some(0) => {}
+        // It may have more, so the next release goes on with it.
+        Some(_) => list().next = id,
+        // A plug-in, which has a list of its own, has closed it.
+        None => leave(),
     }
     0
 }

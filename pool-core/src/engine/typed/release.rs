@@ -20,7 +20,7 @@ pub type Outcome = Result<Result<Usage, Event>, Payload>;
 #[cold]
 #[inline(never)]
 pub fn finish_push(node: Node, usage: Usage) {
-    match Core::of(&node).central.is_too_full_for(usage.heap) {
+    match Core::of(&node).central.refuses(usage.heap) {
         true => object::destroy(node, Some(Event::Rejected), true),
         false => finish_release(node, Ok(Ok(usage))),
     }
@@ -85,8 +85,9 @@ fn keep(mut node: Node, usage: Usage, panics: &mut Panics) -> Result<(), (Node, 
             Ok(left) => heap = left,
             Err(event) => return Err((node, event)),
         }
-        if heap as u64 <= LARGEST_CACHE.bytes {
-            let size = Core::of(&node).central.object_size;
+        let central = &Core::of(&node).central;
+        if heap as u64 <= LARGEST_CACHE.bytes && !central.refuses(heap) {
+            let size = central.object_size;
             let Err(refused) = own.push(node, size + heap) else {
                 own.trimmer.borrow_mut().pushes_seen += 1;
                 return Ok(());

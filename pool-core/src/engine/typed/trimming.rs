@@ -19,20 +19,27 @@ pub fn trim(
 ) -> Result<usize, Event> {
     let core = Core::of(node);
     // This comes after the cache's visit, so that a `max_object_bytes` that was just lowered holds for the warm path too.
-    if core.central.is_too_full_for(usage.heap) {
+    if core.central.refuses(usage.heap) {
+        own.limit_routine_heap(0);
         return Err(Event::Rejected);
     }
     let initial_heap = core.initial_heap.load(Relaxed);
     let live = core.central.population.live();
-    let (replaces, is_plain) = (core.central.trims_by(Trimming::Replace), core.is_plain);
+    let replaces = core.central.trims_by(Trimming::Replace);
     let small = match core.central.trims_by(Trimming::Off) {
         true => usize::MAX,
-        false => small_limit(initial_heap, live),
+        false => initial_heap.saturating_add(small_limit(live)),
     };
-    let heap = usage.heap.saturating_sub(small);
-    let (growth, excess) = (&mut node.state().growth, Usage { heap, ..usage });
     let mut trimmer = own.trimmer.borrow_mut();
-    let keeps = trimmer.keeps(growth, excess, own.pushes(), live, replaces);
+    trimmer.catch_up(own.pushes());
+    let keeps = if usage.heap <= small {
+        trimmer.note_small_use();
+        true
+    } else {
+        let growth = &mut node.state().growth;
+        trimmer.keeps(growth, usage.used, usage.heap - small, live, replaces)
+    };
+    // The warm path takes objects up to the largest that was seen here: during a pass any, and else only small ones.
     own.raise_routine_heap(usage.heap);
     match trimmer.pass {
         0 => own.limit_routine_heap(small),
@@ -53,7 +60,7 @@ pub fn trim(
         stage: Stage::Shrunk,
     };
     // Some room, such as a hash table's, may survive a trim. A plain pool can replace the object.
-    if left > 0 && is_plain {
+    if left > 0 && Core::of(node).is_plain {
         Err(Event::Trimmed)
     } else {
         Ok(heap)
