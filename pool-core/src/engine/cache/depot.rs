@@ -64,7 +64,9 @@ impl Depot {
 
     pub(super) fn mark_newest_old(&mut self, count: usize) {
         let (first_young, first_new) = (self.count(Mark::Old), self.len() - count);
-        (0..count).for_each(|at| self.idle.swap(first_young + at, first_new + at));
+        for at in 0..count {
+            self.idle.swap(first_young + at, first_new + at);
+        }
         self.marks[Mark::Old as usize] += count;
     }
 

@@ -70,7 +70,7 @@ pub(super) struct SharedPart {
 pub struct Cache {
     /// The most bytes that all the cache's objects may have.
     byte_quota: OwnerCell<u32>,
-    /// An object with at most this much heap needs no look from the trimmer. One that large has passed `max_object_bytes`.
+    /// An object with at most this much heap needs no look from the trimmer. It is never above `max_object_bytes`.
     routine_heap: OwnerCell<u32>,
     /// Once it has made this many pushes, the owner takes the slow path, for the trimmer and for its share of decay.
     pub next_check: OwnerCell<u64>,
@@ -109,8 +109,13 @@ impl Cache {
             barrier::light();
             return Some(top);
         }
-        barrier::ASYMMETRIC.then(rarely);
-        let top = (label & !FENCED == pool.0).then(mark_busy)?;
+        if barrier::ASYMMETRIC {
+            rarely();
+        }
+        if label & !FENCED != pool.0 {
+            return None;
+        }
+        let top = mark_busy();
         fence(SeqCst);
         Some(top)
     }
@@ -118,7 +123,8 @@ impl Cache {
     /// A node of `pool`. `None` if the cache is of another pool, is empty, or has its gates closed.
     #[inline(always)]
     pub fn pop(&self, pool: PoolId) -> Option<Node> {
-        let (shared, top) = (&self.shared, self.enter(pool)?);
+        let shared = &self.shared;
+        let top = self.enter(pool)?;
         if top.addr() <= shared.floor.load(Relaxed) {
             rarely();
             shared.top.store(top, Release);
@@ -140,7 +146,8 @@ impl Cache {
     /// Gives the node back if the cache is of another pool, has no room for its `bytes`, or has its gates closed.
     #[inline(always)]
     pub fn push(&self, node: Node, bytes: usize) -> Result<(), Node> {
-        let (shared, Some(top)) = (&self.shared, self.enter(node.pool_id())) else {
+        let shared = &self.shared;
+        let Some(top) = self.enter(node.pool_id()) else {
             return Err(node);
         };
         if top.addr() < shared.ceiling.load(Relaxed) {

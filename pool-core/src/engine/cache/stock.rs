@@ -102,7 +102,9 @@ impl Stock {
 
     /// Adds what the threads have counted with no lock.
     pub fn add_counts_to(&self, stats: &mut Stats) {
-        (self.entries.iter()).for_each(|it| stats.add_events(it.shared().events()));
+        for entry in &self.entries {
+            stats.add_events(entry.shared().events());
+        }
     }
 
     /// A new cache, with no quota yet.
@@ -152,7 +154,7 @@ impl Stock {
         self.quotas = self.quotas - quota;
         let misses = own.shared.events()[Event::Missed as usize];
         let new_misses = misses - std::mem::replace(&mut entry.misses_seen, misses);
-        // The thread can get back only the objects that neither the depot nor another quota covers.
+        // The thread can get back only the objects that neither the depot nor another quota covers, or else a few.
         let uncovered = (self.live).saturating_sub(self.depot.len() + self.quotas.objects);
         let most = uncovered.max(FEW.min(self.live).saturating_sub(held.objects));
         entry.demand = entry.demand.saturating_add(new_misses as usize).min(most);
@@ -220,7 +222,9 @@ impl Stock {
     /// Marks every cache as old until its owner next uses it. That needs no barrier.
     pub fn mark_caches_old(&mut self) {
         self.close_gates();
-        (self.entries[..self.active].iter_mut()).for_each(|it| it.is_old = it.has_quota());
+        for entry in &mut self.entries[..self.active] {
+            entry.is_old = entry.has_quota();
+        }
     }
 
     pub fn has_old_in_caches(&self) -> bool {

@@ -34,6 +34,7 @@ impl Central {
         }
         state.admit_in_turn(ticket, waiter).or_else(|| {
             // A thief with no barrier may have left objects in the caller's cache that waiters have a right to.
+            // The panic of another task's waker is not the caller's.
             state.recall_own();
             self.unlock_and_wake(state, &mut Panics::default());
             None
@@ -43,8 +44,10 @@ impl Central {
     /// An idle object from any thread, unless waiters have a right to it.
     pub fn take_idle(&self) -> Option<Node> {
         let mut state = self.lock();
-        let may_take = !state.watches_releases() || state.has_turn(None);
-        may_take.then(|| state.take_from_anywhere())?
+        if state.watches_releases() && !state.has_turn(None) {
+            return None;
+        }
+        state.take_from_anywhere()
     }
 
     /// Another idle object, for a caller that has destroyed an invalid one and so has had its turn.
@@ -75,7 +78,7 @@ impl Central {
     fn change_semaphore(&self, panics: &mut Panics, change: impl FnOnce(&mut Semaphore)) {
         if self.has_max_live {
             let mut state = self.lock();
-            state.semaphore.as_deref_mut().map(change);
+            change(state.semaphore());
             self.unlock_and_wake(state, panics);
         }
     }
@@ -111,10 +114,12 @@ impl State {
     }
 
     fn take_from_anywhere(&mut self) -> Option<Node> {
-        self.take().or_else(|| {
-            self.stock.has_cached().then(|| self.steal_and_pause())?;
-            self.take()
-        })
+        let near = self.take();
+        if near.is_some() || !self.stock.has_cached() {
+            return near;
+        }
+        self.steal_and_pause();
+        self.take()
     }
 
     /// A waiter sees only the depot, as no cache has a quota while anyone waits.
@@ -138,7 +143,7 @@ impl State {
             }
         }
         let has_turn = self.has_turn(ticket.as_ref());
-        let queue = &mut self.semaphore.as_mut()?.queue;
+        let queue = &mut self.semaphore().queue;
         if !has_turn {
             *waiter = queue.wait(ticket, waiter.take()?);
             return None;
@@ -150,7 +155,7 @@ impl State {
         if let Some(node) = self.take_from_anywhere() {
             return Some(Admitted::Idle(node));
         }
-        self.semaphore.as_mut()?.permits_taken += 1;
+        self.semaphore().permits_taken += 1;
         Some(Admitted::Create)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Each pool is charged for its depot and for its caches' quotas. When a release finds no room, the budget first takes
 //! back all quotas. It then evicts from the other pools, starting with the one that was used longest ago: at once, or at
-//! the next tick. It keeps a list for each of the two steps, so it seldom visits a pool that has nothing to give.
+//! the next tick. Its list has the pools with quotas at the end, and none with no charge, so it seldom visits a pool that has nothing to give.
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
@@ -51,6 +51,7 @@ pub struct Charge {
     pub idle: Amount,
     /// The bytes that a key's own pool takes.
     pub bookkeeping: u64,
+    pub has_quotas: bool,
 }
 
 /// A budget that has no room for one more object of a pool, and what to ask of it.
@@ -77,15 +78,15 @@ pub struct Budget {
 }
 
 /// A pool's last use, and its account's number.
-pub(super) type Rank = (u64, u64);
+type Rank = (u64, u64);
+/// The last use of a pool that has quotas, whose warm uses the budget does not see.
+const IN_USE: u64 = u64::MAX;
 
 #[derive(Default)]
 pub(super) struct Accounts {
     pub bound: Amount,
     /// It is above the bound only after that was lowered, a pool joined with idle objects, or a key's pool got another cache.
     pub charged: Charge,
-    /// The pools whose caches have quotas, as if never used. With the key of the next list, both share the map's code.
-    pub with_quotas: BTreeMap<Rank, Arc<Account>>,
     /// The pools that have a charge. A rank may be older than the true last use.
     by_last_use: BTreeMap<Rank, Arc<Account>>,
     /// The bytes that were refused since the last tick, and those that the last tick found no room for.
@@ -108,16 +109,19 @@ impl Accounts {
         let (total, old) = (&mut self.charged, std::mem::replace(charged, new));
         total.idle = total.idle - old.idle + new.idle;
         total.bookkeeping = total.bookkeeping - old.bookkeeping + new.bookkeeping;
-        let rank = (account.queued_at.load(Relaxed), account.number);
-        match (old.idle.objects, new.idle.objects) {
-            (0, 1..) => self.enqueue(Arc::clone(account)),
-            (1.., 0) => _ = self.by_last_use.remove(&rank),
-            _ => {}
+        let is_listed = new.idle.objects > 0;
+        if is_listed != (old.idle.objects > 0) || new.has_quotas != old.has_quotas {
+            let rank = (account.queued_at.load(Relaxed), account.number);
+            self.by_last_use.remove(&rank);
+            if new.has_quotas {
+                self.enqueue(IN_USE, Arc::clone(account));
+            } else if is_listed {
+                self.enqueue(account.last_use.get(), Arc::clone(account));
+            }
         }
     }
 
-    fn enqueue(&mut self, account: Arc<Account>) {
-        let last_use = account.last_use.get();
+    fn enqueue(&mut self, last_use: u64, account: Arc<Account>) {
         account.queued_at.store(last_use, Relaxed);
         self.by_last_use.insert((last_use, account.number), account);
     }
@@ -134,7 +138,7 @@ impl Accounts {
             }
             corrections -= 1;
             let account = self.by_last_use.remove(&rank)?;
-            self.enqueue(account);
+            self.enqueue(account.last_use.get(), account);
         }
         None
     }
@@ -211,11 +215,13 @@ impl Budget {
         if accounts.has_room(room) {
             return;
         }
-        let holders = Vec::from_iter(accounts.with_quotas.values().cloned());
+        let holders = accounts.by_last_use.range((IN_USE, 0)..);
+        let holders = Vec::from_iter(holders.map(|(_, account)| Arc::clone(account)));
         drop(accounts);
 
-        let close = |it: Arc<Account>| Some((it.member.return_quotas(None)?, it));
-        let (mut closed, holders): (Vec<_>, Vec<_>) = holders.into_iter().filter_map(close).unzip();
+        let close_gates = |it: Arc<Account>| it.member.return_quotas(None).map(|gates| (gates, it));
+        let (mut closed, holders): (Vec<_>, Vec<_>) =
+            holders.into_iter().filter_map(close_gates).unzip();
         if !closed.is_empty() {
             ClosedGates::issue_barrier(&mut closed);
             self.paused_for.store(PAUSE as usize, Relaxed);

@@ -82,7 +82,7 @@ impl Central {
 
     /// For an object that leaves a pool with a `max_live`, before its address can be used again.
     pub fn remove_from_extras(&self, node: &Node) {
-        (self.lock().semaphore.as_mut()).map(|it| it.extras.remove(&node.id()));
+        self.lock().semaphore().extras.remove(&node.id());
     }
 }
 

@@ -72,10 +72,13 @@ impl Central {
         }
         let (expirable, idle_bytes) = (state.expirable(), state.stock.idle().bytes);
         let spared_bytes = self.spared_bytes(state, idle_bytes);
+        // If nothing is spared, objects of no size expire too.
         let is_above = |bytes: u64| bytes > spared_bytes || spared_bytes == 0;
         if has_period_ended && is_above(idle_bytes) {
             let needs_more = expirable > state.stock.depot.count(Mark::Old);
-            (needs_more && state.stock.has_old_in_caches()).then(|| state.steal());
+            if needs_more && state.stock.has_old_in_caches() {
+                state.steal();
+            }
             state.stock.depot.advance(Mark::Old, Mark::Expired);
             state.stock.mark_caches_old();
             // The period begins now that its objects are marked. A steal may have taken a while.

@@ -11,7 +11,7 @@ use crate::engine::policy::amount::Amount;
 use crate::engine::policy::recency::LastUse;
 use crate::engine::sys::sync::AtomicU64;
 
-/// What a thread's cache in the pool of a key takes, with its first array and the thread's ways to find it.
+/// What a thread's cache in the pool of a key takes, with its first array and the thread's ways to find it, as an allocator counts.
 const BYTES_PER_CACHE: u64 = 1264;
 
 #[derive(Default)]
@@ -27,7 +27,6 @@ struct Membership {
     budget: Arc<Budget>,
     account: Arc<Account>,
     charged: Charge,
-    has_quotas: bool,
 }
 
 impl Memberships {
@@ -47,7 +46,6 @@ impl Memberships {
                 budget: Arc::clone(budget),
                 account: Arc::new(account),
                 charged: Charge::default(),
-                has_quotas: false,
             });
         }
     }
@@ -67,21 +65,23 @@ impl Memberships {
         }
     }
 
-    /// The charge for `idle`. A key that has nothing idle is soon dropped, so its bookkeeping then counts no more.
-    fn charge(&self, idle: Amount, caches: usize) -> Charge {
+    /// The charge for the stock and `more`. A key that has nothing idle is soon dropped, so its bookkeeping then counts no more.
+    fn charge(&self, stock: &Stock, more: Amount) -> Charge {
+        let idle = stock.committed() + more;
         let is_counted = self.key_bytes > 0 && idle != Amount::ZERO;
-        let bookkeeping = self.key_bytes + caches as u64 * BYTES_PER_CACHE;
+        let bookkeeping = self.key_bytes + stock.caches() as u64 * BYTES_PER_CACHE;
         Charge {
             idle,
             bookkeeping: if is_counted { bookkeeping } else { 0 },
+            has_quotas: stock.has_quotas(),
         }
     }
 
     /// Secures room for one more object of `bytes`, or fails with the first budget that has none.
     pub fn draw_for_one_more(&mut self, stock: &Stock, bytes: u64) -> Result<(), Shortage> {
         let object = Amount::new(1, bytes);
-        let now = self.charge(stock.committed(), stock.caches());
-        let then = self.charge(stock.committed() + object, stock.caches());
+        let now = self.charge(stock, Amount::ZERO);
+        let then = self.charge(stock, object);
         let mut request = Request::default();
         request.room.idle = object;
         request.room.bookkeeping = then.bookkeeping - now.bookkeeping;
@@ -116,30 +116,22 @@ impl Memberships {
     /// Brings each budget up to date with what the pool has committed.
     #[inline]
     pub fn settle(&mut self, stock: &Stock) {
-        let charge = self.charge(stock.committed(), stock.caches());
-        (self.all.iter_mut()).for_each(|it| it.settle(charge, stock.has_quotas()));
+        let charge = self.charge(stock, Amount::ZERO);
+        self.all.iter_mut().for_each(|it| it.settle(charge));
     }
 }
 
 impl Membership {
-    fn settle(&mut self, charge: Charge, has_quotas: bool) {
-        if (charge, has_quotas) != (self.charged, self.has_quotas) {
-            let (mut accounts, account) = (self.budget.accounts.lock(), &self.account);
-            accounts.recharge(account, &mut self.charged, charge);
-            if !has_quotas {
-                accounts.with_quotas.remove(&(0, account.number));
-            } else if !self.has_quotas {
-                accounts
-                    .with_quotas
-                    .insert((0, account.number), account.clone());
-            }
-            self.has_quotas = has_quotas;
+    fn settle(&mut self, charge: Charge) {
+        if charge != self.charged {
+            let mut accounts = self.budget.accounts.lock();
+            accounts.recharge(&self.account, &mut self.charged, charge);
         }
     }
 }
 
 impl Drop for Membership {
     fn drop(&mut self) {
-        self.settle(Charge::default(), false);
+        self.settle(Charge::default());
     }
 }

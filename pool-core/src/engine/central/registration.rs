@@ -42,7 +42,9 @@ impl Central {
     pub fn return_quotas(&self, closed: Option<&ClosedGates>) -> Option<ClosedGates> {
         let mut state = self.lock();
         state.recall_own();
-        closed.inspect(|gates| state.stock.steal(Some(gates)));
+        if closed.is_some() {
+            state.stock.steal(closed);
+        }
         state.stock.has_quotas().then(|| state.stock.close_gates())
     }
 }

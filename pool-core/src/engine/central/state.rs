@@ -87,10 +87,11 @@ impl Drop for Locked<'_> {
             Trimming::Replace => Amount::ANY,
             _ => state.limits.idle_bound().saturating_sub(in_depot),
         };
-        let most = (room.bytes.checked_sub(central.object_size as u64))
-            .filter(|_| room.objects > 0)
-            .map(|heap| heap.min(state.limits.most_heap() as u64));
-        let too_much = most.map_or(0, |most| most.saturating_add(1));
+        let most_heap = state.limits.most_heap() as u64;
+        let too_much = match room.bytes.checked_sub(central.object_size as u64) {
+            Some(heap) if room.objects > 0 => heap.min(most_heap).saturating_add(1),
+            _ => 0,
+        };
         central.too_much_heap.store(too_much, Relaxed);
         let has_nothing = in_depot.objects == 0 && !central.has_max_live;
         central.has_nothing_to_offer.store(has_nothing, Relaxed);
@@ -200,6 +201,10 @@ impl State {
             idle_bound: self.limits.idle_bound(),
             has_max_live: self.semaphore.is_some(),
         }
+    }
+
+    pub fn semaphore(&mut self) -> &mut Semaphore {
+        self.semaphore.as_mut().expect("the pool has a `max_live`")
     }
 
     pub fn watches_releases(&self) -> bool {

@@ -10,7 +10,6 @@ use std::sync::Arc;
 use crate::engine::cache::stack::Cache;
 use crate::engine::node::header::{Node, PoolId};
 use crate::engine::policy::stats::Event;
-use crate::engine::sys::seldom;
 use crate::engine::sys::sync::per_thread;
 use crate::engine::sys::type_map::type_hash;
 
@@ -62,8 +61,11 @@ impl Favourite {
     /// Counts with no lock, if the favourite is the cache of `pool` and needs no visit. Returns whether it did.
     #[inline(always)]
     pub fn count(self, pool: PoolId, event: Event) -> bool {
-        let ready = self.get().filter(|it| !seldom(!it.is_ready_for(pool)));
-        ready.map(|it| it.count(event)).is_some()
+        let ready = self.get().filter(|it| it.is_ready_for(pool));
+        if let Some(cache) = ready {
+            cache.count(event);
+        }
+        ready.is_some()
     }
 
     /// Whether the favourite is empty, is the cache of `pool`, and needs no visit.

@@ -8,6 +8,7 @@ use crate::engine::sys::sync::per_thread;
 use crate::engine::sys::unwind::Panics;
 
 /// Deeper releases are deferred to the outermost. A higher limit takes more stack, and keeps more in program order.
+/// A release that destroys its object may count as two levels.
 const MAX_DEPTH: usize = 32;
 
 // The parts of the state. They share a word, so that the warm path has one comparison to make.

@@ -26,7 +26,7 @@ pub struct Loan {
     pub held: Amount,
     /// How much its cache may hold.
     pub quota: Amount,
-    /// How many more objects it has taken, and so may come to release.
+    /// The objects that it has taken and not released, besides those that it holds.
     pub demand: usize,
 }
 

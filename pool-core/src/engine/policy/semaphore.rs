@@ -43,7 +43,10 @@ impl Semaphore {
 
     /// The next waiter for whom there is an object or a permit.
     pub fn next_to_wake(&mut self, idle: usize) -> Option<Waiter> {
-        (self.available(idle) > self.queue.woken()).then(|| self.queue.take_first())?
+        if self.available(idle) <= self.queue.woken() {
+            return None;
+        }
+        self.queue.take_first()
     }
 
     pub fn attach(&mut self, id: usize) {

@@ -27,5 +27,8 @@ pub fn is_process_exiting() -> bool {
 /// Returns the condition, and keeps the code for a true one off the straight path.
 #[inline(always)]
 pub fn seldom(condition: bool) -> bool {
-    condition.then(rarely).is_some()
+    if condition {
+        rarely();
+    }
+    condition
 }

@@ -41,7 +41,9 @@ impl Panics {
 impl Drop for Panics {
     #[inline(always)]
     fn drop(&mut self) {
-        self.0.take().into_iter().for_each(discard);
+        if let Some(payload) = self.0.take() {
+            discard(payload);
+        }
     }
 }
 

@@ -26,7 +26,10 @@ impl<T: 'static> Handle<T> {
     /// The warm path alone.
     #[inline(always)]
     pub fn acquire_warm(&self, favourite: Favourite) -> Option<Lease<T>> {
-        let node = (!self.has_acquire_hooks).then(|| favourite.pop(self.id()))??;
+        if self.has_acquire_hooks {
+            return None;
+        }
+        let node = favourite.pop(self.id())?;
         // SAFETY: the cache has checked that the node is this pool's.
         Some(unsafe { Lease::new(node) })
     }
@@ -46,9 +49,9 @@ impl<T: 'static> Handle<T> {
         match self.find(None, Otherwise::Block(None)).expect(CANNOT_BLOCK) {
             Admitted::Idle(node) => Ok(self.lease(node).after_dropping(create)),
             Admitted::Create => {
-                let room = Reservation(self);
+                let permit = Reservation(self);
                 let node = self.allocate(create()?);
-                std::mem::forget(room);
+                std::mem::forget(permit);
                 Ok(self.lease(self.code.create(self, Some(node), true).0))
             }
         }

@@ -36,7 +36,7 @@ pub trait UserCode {
     fn trim(&self, value: Value<'_>, initial_heap: usize) -> usize;
 }
 
-/// Takes what [`object::destroy`](super::object::destroy) does.
+/// Its arguments are those of [`object::destroy`](super::object::destroy).
 pub type Destroy = unsafe fn(Node, Option<Event>, bool);
 
 /// An exclusive borrow of an object's value.

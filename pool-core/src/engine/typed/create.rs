@@ -18,6 +18,7 @@ impl Drop for Reservation<'_> {
 impl Core {
     /// Creates up to `count` idle objects, and returns how many.
     pub fn add(&self, count: usize) -> usize {
+        // The thread gets its cache now, so that using the objects allocates nothing.
         Panics::finish(|panics| self.own_cache(panics));
         (0..count)
             .take_while(|_| self.central.reserve_for_stocking() && self.add_one())

@@ -15,7 +15,7 @@ use crate::engine::node::header::PoolId;
 use crate::engine::sys::sync::HAS_CLOCK;
 use crate::engine::sys::unwind::Panics;
 
-/// The releases between two looks. More would cost a busy thread less, and let a quiet one give memory back later.
+/// The most releases between two looks. More would cost a busy thread less, and let a quiet one give memory back later.
 const RELEASES_PER_LOOK: u64 = 128;
 /// The same for a thread that seldom releases, which would otherwise wait many seconds for its next look.
 const RELEASES_PER_LOOK_IF_FEW: u64 = 4;
@@ -55,22 +55,30 @@ pub fn join(core: &Core) {
 }
 
 pub fn leave(core: &Core) {
-    (core.is_plain && HAS_CLOCK).then(|| list().pools.remove(&core.id()));
+    if core.is_plain && HAS_CLOCK {
+        list().pools.remove(&core.id());
+    }
 }
 
-/// Does a piece of decay if one is due. Returns after how many releases to come again. Never unwinds.
+/// Does a piece of decay if one is due. Returns after how many releases to come again: none during a round. Never unwinds.
 pub fn look(panics: &mut Panics) -> u64 {
     let due = DUE.load(Relaxed);
-    let late_by = (due != NEVER).then(|| millis().checked_sub(due)).flatten();
-    let Some((id, pool)) = late_by.and_then(|_| take_next()) else {
+    if due == NEVER {
+        return RELEASES_PER_LOOK;
+    }
+    let Some(late_by) = millis().checked_sub(due) else {
+        return RELEASES_PER_LOOK;
+    };
+    let Some((id, pool)) = take_next() else {
         // A round that ends late shows that releases are few.
-        return match late_by > Some(REST_MILLIS / 2) {
+        return match late_by > REST_MILLIS / 2 {
             true => RELEASES_PER_LOOK_IF_FEW,
             false => RELEASES_PER_LOOK,
         };
     };
     let leave = || _ = list().pools.remove(&id);
-    match (pool.with(|it| it.decay(leave))).map(|it| destroy_evicted(it, panics)) {
+    let evicted = pool.with(|it| it.decay(leave));
+    match evicted.map(|it| destroy_evicted(it, panics)) {
         Some(0) => {}
         // It may have more, so the next release goes on with it.
         Some(_) => list().next = id,

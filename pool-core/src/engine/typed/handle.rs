@@ -114,7 +114,9 @@ impl Core {
     }
 
     fn close(&self) {
-        self.on_close.get().inspect(|tell| tell(self.id().0));
+        if let Some(tell) = self.on_close.get() {
+            tell(self.id().0);
+        }
         let evicted = self.central.close();
         decay::leave(self);
         Panics::finish(|panics| {

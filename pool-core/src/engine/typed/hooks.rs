@@ -113,10 +113,11 @@ unsafe fn destroy<T: 'static, R: Reset<T>, F>(
     let free = |core: &Core, mut node: Node, panics: &mut Panics| {
         // SAFETY: the caller vouches for the type.
         let hooks = unsafe { &*(&raw const *core.code).cast::<Hooks<T, R, F>>() };
-        event.inspect(|&event| core.count(event, panics));
+        if let Some(event) = event {
+            core.count(event, panics);
+        }
         if seldom(!hooks.optional.on_destroy.is_empty()) {
-            let value = hooks.typed(Core::code_and_value(&mut node).1);
-            (hooks.optional.on_destroy.iter()).for_each(|hook| _ = panics.catch(|| hook(value)));
+            hooks.on_destroy(hooks.typed(Core::code_and_value(&mut node).1), panics);
         }
         // SAFETY: so the value is a `T`. It is ours, and the block does not touch it again.
         panics.catch(|| unsafe { Block::<T>::of(node).value.assume_init_drop() });
@@ -199,6 +200,12 @@ impl<T: 'static, R: Reset<T>, F> Hooks<T, R, F> {
         Ok(Usage { used, heap })
     }
 
+    fn on_destroy(&self, value: &mut T, panics: &mut Panics) {
+        for hook in &self.optional.on_destroy {
+            panics.catch(|| hook(value));
+        }
+    }
+
     #[inline]
     fn heap_bytes(&self, value: &mut T) -> usize {
         match &self.optional.measure {
@@ -211,10 +218,11 @@ impl<T: 'static, R: Reset<T>, F> Hooks<T, R, F> {
 impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Hooks<T, R, F> {
     fn create(&self, core: &Core, given: Option<Node>, is_for_acquire: bool) -> (Node, usize) {
         self.assert_is_code_of(core);
-        let (room, is_given) = (Reservation(core), seldom(given.is_some()));
+        let permit = Reservation(core);
+        let is_given = seldom(given.is_some());
         // SAFETY: these hooks are the pool's code, so its objects are of type `T`.
         let mut node = given.unwrap_or_else(|| unsafe { object::allocate(core, &self.create) });
-        std::mem::forget(room);
+        std::mem::forget(permit);
         let value = self.typed(Core::code_and_value(&mut node).1);
         let first_reset = AssertUnwindSafe(|| {
             self.reset.reset_new(value, is_given);
@@ -232,8 +240,9 @@ impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Hooks<T, R, F> {
         if seldom(heap > core.initial_heap.load(Relaxed)) && is_typical() {
             core.initial_heap.fetch_max(heap, Relaxed);
         }
-        let count = || self.reset.favourite().count(core.id(), Event::Missed);
-        if is_for_acquire && (core.has_acquire_hooks || !count()) {
+        // Most misses have no hook to run, and are counted here with no call.
+        let try_to_count = || self.reset.favourite().count(core.id(), Event::Missed);
+        if is_for_acquire && (core.has_acquire_hooks || !try_to_count()) {
             node = core.hand_out_new(node);
         }
         (node, heap)
@@ -242,7 +251,7 @@ impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Hooks<T, R, F> {
     #[cfg(feature = "serde-impls")]
     fn recreate(&self, value: Value<'_>) {
         let old = &mut std::mem::replace(self.typed(value), (self.create)());
-        self.optional.on_destroy.iter().for_each(|hook| hook(old));
+        Panics::finish(|panics| self.on_destroy(old, panics));
     }
 
     fn check_out(&self, value: Value<'_>, was_idle: bool) -> bool {

@@ -97,7 +97,9 @@ pub unsafe fn retire<R>(
     // The permit is freed last, so that the population never passes `max_live`.
     if let Some(core) = with_permit {
         rarely();
-        frees_permit.then(|| core.central.free_permit(panics));
+        if frees_permit {
+            core.central.free_permit(panics);
+        }
         panics.catch(|| drop(core));
     }
     result
@@ -115,7 +117,10 @@ pub fn destroy(node: Node, event: Option<Event>, frees_permit: bool) {
 
 /// Destroys each object, whichever of them panics, and returns how many there were. Never unwinds.
 pub fn destroy_evicted(mut evicted: Evicted, panics: &mut Panics) -> usize {
-    let nodes = std::iter::from_fn(|| evicted.pop());
-    let destroy = |node| panics.catch(|| destroy(node, None, true));
-    nodes.map(destroy).count()
+    let mut count = 0;
+    while let Some(node) = evicted.pop() {
+        panics.catch(|| destroy(node, None, true));
+        count += 1;
+    }
+    count
 }

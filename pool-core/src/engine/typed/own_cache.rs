@@ -43,9 +43,11 @@ impl Core {
 
     #[cold]
     fn add_cache(&self) -> Option<Rc<LocalCache>> {
+        if self.handles.load(Relaxed) == 0 {
+            return None;
+        }
         let create = || LocalCache::new(self.central.add_cache(), self.favourite);
-        let is_open = self.handles.load(Relaxed) > 0;
-        is_open.then(|| table::insert(self.id(), create))?
+        table::insert(self.id(), create)
     }
 }
 

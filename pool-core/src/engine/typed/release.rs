@@ -89,6 +89,7 @@ fn keep(mut node: Node, usage: Usage, panics: &mut Panics) -> Result<(), (Node, 
         if heap as u64 <= LARGEST_CACHE.bytes && !central.refuses(heap) {
             let size = central.object_size;
             let Err(refused) = own.push(node, size + heap) else {
+                // The trimmer has seen this one already.
                 own.trimmer.borrow_mut().pushes_seen += 1;
                 return Ok(());
             };
@@ -112,13 +113,19 @@ impl Core {
         is_new: bool,
         panics: &mut Panics,
     ) -> Result<(), Node> {
-        let (mut requests, join) = (0..MOST_REQUESTS, || decay::join(self));
+        let (mut requests, join) = (0, || decay::join(self));
         while let Err((refused, shortage)) = self.central.store(node, heap, is_new, join, panics) {
-            node = refused;
-            let shortage = shortage.filter(|_| requests.next().is_some());
-            if !shortage.is_some_and(|(budget, request)| budget.make_room(request, panics)) {
-                return Err(node);
+            let has_room = match shortage {
+                Some((budget, request)) if requests < MOST_REQUESTS => {
+                    budget.make_room(request, panics)
+                }
+                _ => false,
+            };
+            if !has_room {
+                return Err(refused);
             }
+            node = refused;
+            requests += 1;
         }
         Ok(())
     }
