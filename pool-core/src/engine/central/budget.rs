@@ -109,10 +109,12 @@ impl Accounts {
         let (total, old) = (&mut self.charged, std::mem::replace(charged, new));
         total.idle = total.idle - old.idle + new.idle;
         total.bookkeeping = total.bookkeeping - old.bookkeeping + new.bookkeeping;
-        let is_listed = new.idle.objects > 0;
-        if is_listed != (old.idle.objects > 0) || new.has_quotas != old.has_quotas {
-            let rank = (account.queued_at.load(Relaxed), account.number);
-            self.by_last_use.remove(&rank);
+        let (was_listed, is_listed) = (old.idle.objects > 0, new.idle.objects > 0);
+        if is_listed != was_listed || new.has_quotas != old.has_quotas {
+            if was_listed {
+                let rank = (account.queued_at.load(Relaxed), account.number);
+                self.by_last_use.remove(&rank);
+            }
             if new.has_quotas {
                 self.enqueue(IN_USE, Arc::clone(account));
             } else if is_listed {

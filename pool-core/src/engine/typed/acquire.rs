@@ -16,8 +16,8 @@ impl<T: 'static> Handle<T> {
     pub fn acquire(&self) -> Lease<T> {
         let node = match Favourite::of::<T>(0).pop(self.id()) {
             Some(node) if !self.has_acquire_hooks => node,
+            Some(node) => self.obtain_after_pop(node),
             None => self.obtain_after_miss(),
-            popped => self.obtain_blocking(popped),
         };
         // SAFETY: the cache or `find` has checked that the node is this pool's, or the pool's code has made it.
         unsafe { Lease::new(node) }

@@ -9,7 +9,6 @@ use super::create::Reservation;
 use super::{object, release};
 use crate::engine::central::admission::Admitted;
 use crate::engine::local::nesting::{self, Disposal};
-use crate::engine::local::table;
 use crate::engine::node::header::Node;
 use crate::engine::policy::stats::Event;
 use crate::engine::policy::wait_queue::{Ticket, Waiter};
@@ -29,19 +28,22 @@ pub enum Otherwise<'a> {
 }
 
 impl Core {
-    /// For an acquire whose warm path found nothing. It is short, so that a miss with no lock costs little.
+    /// For an acquire whose warm path found nothing.
     #[cold]
     pub(super) fn obtain_after_miss(&self) -> Node {
         match seldom(!self.can_skip_lock()) {
-            true => self.obtain_blocking(None),
+            true => self
+                .obtain(None, Otherwise::Block(None))
+                .expect(CANNOT_BLOCK),
             false => self.code.create(self, None, true).0,
         }
     }
 
+    /// For one that has found an object, whose hooks must still run.
     #[cold]
-    #[inline(never)]
-    pub(super) fn obtain_blocking(&self, popped: Option<Node>) -> Node {
-        (self.obtain(popped, Otherwise::Block(None))).expect(CANNOT_BLOCK)
+    pub(super) fn obtain_after_pop(&self, popped: Node) -> Node {
+        self.obtain(Some(popped), Otherwise::Block(None))
+            .expect(CANNOT_BLOCK)
     }
 
     pub(super) fn obtain_or(&self, otherwise: Otherwise<'_>) -> Option<Node> {
@@ -61,10 +63,9 @@ impl Core {
     #[inline(always)]
     pub(super) fn find(&self, popped: Option<Node>, otherwise: Otherwise<'_>) -> Option<Admitted> {
         let may_create = !matches!(otherwise, Otherwise::StealOrFail);
-        let cached = || table::pop(self.id()).map(Admitted::Idle);
         let mut admitted = match popped {
             Some(node) => Admitted::Idle(node),
-            None => cached().or_else(|| self.admit(otherwise))?,
+            None => self.admit(otherwise)?,
         };
         while let Admitted::Idle(node) = admitted {
             assert!(node.pool_id() == self.id());
