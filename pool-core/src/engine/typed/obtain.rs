@@ -31,19 +31,18 @@ impl Core {
     /// For an acquire whose warm path found nothing.
     #[cold]
     pub(super) fn obtain_after_miss(&self) -> Node {
-        match seldom(!self.can_skip_lock()) {
-            true => self
-                .obtain(None, Otherwise::Block(None))
-                .expect(CANNOT_BLOCK),
-            false => self.code.create(self, None, true).0,
+        if seldom(!self.can_skip_lock()) {
+            let node = self.obtain(None, Otherwise::Block(None));
+            return node.expect(CANNOT_BLOCK);
         }
+        self.code.create(self, None, true).0
     }
 
     /// For one that has found an object, whose hooks must still run.
     #[cold]
     pub(super) fn obtain_after_pop(&self, popped: Node) -> Node {
-        self.obtain(Some(popped), Otherwise::Block(None))
-            .expect(CANNOT_BLOCK)
+        let node = self.obtain(Some(popped), Otherwise::Block(None));
+        node.expect(CANNOT_BLOCK)
     }
 
     pub(super) fn obtain_or(&self, otherwise: Otherwise<'_>) -> Option<Node> {
