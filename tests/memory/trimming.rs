@@ -223,9 +223,15 @@ fn a_report_marks_a_pool_that_has_nothing_to_measure_by() {
     assert!(is_marked("opaque") && !is_marked("measured"), "{table}");
 }
 
+fn filled(pool: &Pool<Vec<u8>>) -> Pooled<Vec<u8>> {
+    let mut buffer = pool.acquire();
+    buffer.resize(100 * KIB, 0);
+    buffer
+}
+
 /// Uses one buffer of 100 KiB so often that the pool looks only at some of its releases.
 fn use_steadily(pool: &Pool<Vec<u8>>, uses: usize) {
-    (0..uses).for_each(|_| pool.acquire().resize(100 * KIB, 0));
+    (0..uses).for_each(|_| drop(filled(pool)));
 }
 
 #[test]
@@ -258,18 +264,13 @@ fn a_lower_max_object_bytes_holds_from_the_next_release_of_a_steady_buffer() {
 fn one_steady_buffer_does_not_let_outliers_keep_their_room() {
     let _alone = alone();
     let pool = Pool::<Vec<u8>>::new();
-    let filled = || {
-        let mut buffer = pool.acquire();
-        buffer.resize(100 * KIB, 0);
-        buffer
-    };
     use_steadily(&pool, 100);
-    let (mut steady, mut kept) = (filled(), Vec::new());
+    let (mut steady, mut kept) = (filled(&pool), Vec::new());
     for _ in 0..500 {
-        let outlier = filled();
+        let outlier = filled(&pool);
         drop((steady, outlier));
         kept.push(pool.acquire());
-        steady = filled();
+        steady = filled(&pool);
         (0..100).for_each(|_| drop(pool.acquire()));
     }
     let large = kept.iter().filter(|it| it.capacity() > KIB).count();

@@ -61,8 +61,9 @@ impl<T: Clear> Reset<T> for Clearing {
             rarely(|| value.__start(Source::Factory).assert_kept(Source::Factory));
         }
         value.clear();
-        if value.__shape() != Shape::NONE || self.lengths.is_empty() {
-            rarely(|| self.note_new(value.__shape()));
+        let shape = value.__shape();
+        if shape != Shape::NONE || self.lengths.is_empty() {
+            self.note_new(shape);
         }
     }
 

@@ -170,7 +170,8 @@ impl Cache {
 
     /// Brings the next check forward, if it is further off than this.
     pub fn check_within(&self, pushes: u64) {
-        (self.next_check).set(self.next_check.get().min(self.pushes() + pushes));
+        let latest = self.pushes() + pushes;
+        self.next_check.set(self.next_check.get().min(latest));
     }
 
     pub fn raise_routine_heap(&self, heap: usize) {
@@ -179,7 +180,8 @@ impl Cache {
     }
 
     pub fn limit_routine_heap(&self, most: usize) {
-        (self.routine_heap).set(most.min(self.routine_heap.get() as usize) as u32);
+        let heap = most.min(self.routine_heap.get() as usize);
+        self.routine_heap.set(heap as u32);
     }
 
     #[inline(always)]

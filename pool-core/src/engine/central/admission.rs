@@ -18,7 +18,7 @@ impl Central {
     /// Whether a thread whose cache is empty may create an object, with no need for the lock.
     #[inline(always)]
     pub fn has_nothing_to_offer(&self) -> bool {
-        self.has_nothing_to_offer.load(Relaxed)
+        !self.has_max_live && self.is_depot_empty.load(Relaxed)
     }
 
     /// `None` only at `max_live`. A caller that brings a `waiter` is then queued, and holds a `ticket` until its turn.

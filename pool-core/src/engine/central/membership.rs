@@ -11,7 +11,7 @@ use crate::engine::policy::amount::Amount;
 use crate::engine::policy::recency::LastUse;
 use crate::engine::sys::sync::AtomicU64;
 
-/// What a thread's cache in the pool of a key takes, with its first array and the thread's ways to find it, as an allocator counts.
+/// What a thread's cache in the pool of a key takes, with its first array and the thread's ways to find it.
 const BYTES_PER_CACHE: u64 = 1264;
 
 #[derive(Default)]

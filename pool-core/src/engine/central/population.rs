@@ -27,11 +27,10 @@ impl Population {
 
     #[inline]
     pub(in crate::engine) fn add_one(&self) {
-        let before = self.count.fetch_add(1, Relaxed);
-        // As unsigned, a negative count is above any peak.
-        if seldom(before as usize >= self.peak.load(Relaxed) as usize) {
-            assert!(before >= 0, "a pool that has ended makes no objects");
-            self.peak.fetch_max(before + 1, Relaxed);
+        let live = self.count.fetch_add(1, Relaxed) + 1;
+        assert!(live > 0, "a pool that has ended makes no objects");
+        if seldom(live > self.peak.load(Relaxed)) {
+            self.peak.fetch_max(live, Relaxed);
         }
     }
 

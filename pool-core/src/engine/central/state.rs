@@ -29,8 +29,7 @@ pub struct Central {
     pub group: Option<Arc<Population>>,
     pub population: Population,
     // Each unlock updates these, so that creating, trimming or refusing an object needs no lock.
-    /// The depot is empty, and a new object needs no permit.
-    pub(super) has_nothing_to_offer: AtomicBool,
+    pub(super) is_depot_empty: AtomicBool,
     /// An object with this much heap or more cannot be kept, whatever the caches hold. A smaller one may be refused too.
     pub(super) too_much_heap: AtomicU64,
     /// A [`Trimming`]. A late value is harmless, so loom need not model it.
@@ -93,8 +92,7 @@ impl Drop for Locked<'_> {
             _ => 0,
         };
         central.too_much_heap.store(too_much, Relaxed);
-        let has_nothing = in_depot.objects == 0 && !central.has_max_live;
-        central.has_nothing_to_offer.store(has_nothing, Relaxed);
+        central.is_depot_empty.store(in_depot.objects == 0, Relaxed);
         central.trimming.store(trimming as u8, Relaxed);
     }
 }
@@ -125,7 +123,7 @@ impl Central {
             has_max_live: limits.max_live.is_some(),
             object_size,
             group,
-            has_nothing_to_offer: AtomicBool::new(limits.max_live.is_none()),
+            is_depot_empty: AtomicBool::new(true),
             too_much_heap: AtomicU64::new(u64::MAX),
             trimming: AtomicU8::new(limits.trimming() as u8),
         }

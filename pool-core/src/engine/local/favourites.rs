@@ -17,7 +17,7 @@ use crate::engine::sys::type_map::type_hash;
 const FAVOURITES: usize = 1 << u8::BITS;
 
 per_thread! {
-    /// Each that is set points to the cache of a live [`LocalCache`] of this thread.
+    /// The thread's favourites. Each one that is set points to the cache of a live [`LocalCache`] of this thread.
     ///
     /// It has no destructor, so using it costs no check. On a target with no native thread-locals, an exiting thread may
     /// lose it early and then find it empty.

@@ -33,7 +33,10 @@ const DISPOSALS: [Disposal; 3] = [Disposal::Recycle, Disposal::Discard, Disposal
 /// Does all of a release, and never unwinds.
 pub type Dispose = fn(Node, Disposal, &mut Panics);
 
-per_thread! { static STATE: Cell<usize> = Cell::new(0); }
+per_thread! {
+    /// A [`LEVEL`] for each release that is under way, and perhaps [`DEFERRED`].
+    static STATE: Cell<usize> = Cell::new(0);
+}
 per_thread! {
     /// By [`Disposal`].
     static LISTS: RefCell<[NodeList; DISPOSALS.len()]> = RefCell::new([NodeList::EMPTY; DISPOSALS.len()]);

@@ -69,7 +69,7 @@ pub struct Trimmer {
 }
 
 impl Trimmer {
-    /// Accounts for the releases that took the warm path. Without a pass, only those of small objects can have.
+    /// Accounts for the releases that took the warm path since the last call. Outside a pass, all were of small objects.
     pub fn catch_up(&mut self, pushes: u64) {
         let unseen = (pushes - self.pushes_seen) as u16;
         self.pushes_seen = pushes;
@@ -107,7 +107,7 @@ impl Trimmer {
             Some(used)
         } else {
             growth.stage = Stage::Emptied;
-            // It has also grown through the part below the small limit.
+            // Its need is the room that it has just grown, which includes some below the small limit.
             has_just_grown.then(|| excess.saturating_add(excess.min(small_limit(live))))
         };
         if replaces {
@@ -116,7 +116,9 @@ impl Trimmer {
         }
         let small_uses = std::mem::take(&mut self.small_uses);
         self.add_to_mean(0, small_uses, live);
-        self.add_to_mean(need.unwrap_or(0), need.is_some().into(), live);
+        if let Some(need) = need {
+            self.add_to_mean(need, 1, live);
+        }
 
         let grew_slowly = growth.stage == Stage::Filled && !has_just_grown;
         let is_usual = excess <= self.most_kept(live, grew_slowly) && !is_doubted;
@@ -159,7 +161,7 @@ impl Trimmer {
         if uses > 0 {
             let before = self.uses_in_mean;
             let weight = 1.0 / f32::from((before + 1).min(USES_IN_MEAN));
-            // What 1,024 uses leave of the old mean is nothing, and less would be a slow subnormal number.
+            // After 1,024 uses the old mean has no weight left. A higher power would be a subnormal number, which is slow.
             let kept = (1.0 - weight).powi(uses.min(1024).into());
             let blend = |old: f32, new: f32| kept * old + (1.0 - kept) * new;
             self.mean = blend(self.mean, each as f32).floor();

@@ -62,7 +62,7 @@ pub struct Core {
     pub(super) keep_alive: Mutex<Option<Arc<Core>>>,
     /// All of an ordinary release. It takes only this pool's nodes.
     pub(super) release: unsafe fn(Node),
-    /// It too takes only this pool's nodes.
+    /// Destroys an object. It takes only this pool's nodes.
     pub(super) destroy: Destroy,
     pub(super) code: Box<dyn UserCode>,
     pub(super) has_acquire_hooks: bool,

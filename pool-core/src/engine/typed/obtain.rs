@@ -38,7 +38,7 @@ impl Core {
         self.code.create(self, None, true).0
     }
 
-    /// For one that has found an object, whose hooks must still run.
+    /// For an acquire whose warm path found an object, whose hooks must still run.
     #[cold]
     pub(super) fn obtain_after_pop(&self, popped: Node) -> Node {
         let node = self.obtain(Some(popped), Otherwise::Block(None));

@@ -39,7 +39,7 @@ pub fn trim(
         let growth = &mut node.state().growth;
         trimmer.keeps(growth, usage.used, usage.heap - small, live, replaces)
     };
-    // The warm path takes objects up to the largest that was seen here: during a pass any, and else only small ones.
+    // The warm path may push objects as large as the largest that came here. Outside a pass, they must also be small.
     own.raise_routine_heap(usage.heap);
     match trimmer.pass {
         0 => own.limit_routine_heap(small),
