@@ -8,14 +8,30 @@ use crate::balance::balanced;
 use crate::threads::in_parallel;
 
 const THREADS: usize = 16;
+/// Which rounds end near the bound depends on the scheduler. About one run in a hundred has no such round.
+const MOST_RUNS: usize = 10;
 
-/// Has threads `acquire` buffers of many sizes and pass them around. After each round they all stop, and the `stats` of
-/// the pools under the bound, which are exact only then, are checked.
+/// Checks that the pools, whose `stats` are given, come within a tenth of the bound and never pass it.
 pub fn assert_bound_holds(
     bound: usize,
     acquire: impl Fn(usize) -> Pooled<Vec<u8>> + Sync,
     stats: impl Fn() -> Vec<Stats> + Sync,
 ) {
+    let came_near = (0..MOST_RUNS).any(|_| {
+        let most = most_idle_bytes(bound, &acquire, &stats);
+        assert!(most <= bound, "{most} bytes were idle");
+        most > bound / 10 * 9
+    });
+    assert!(came_near, "the bound was never near");
+}
+
+/// Has threads `acquire` buffers of many sizes and pass them around. After each round they all stop, as only then are the
+/// `stats` exact.
+fn most_idle_bytes(
+    bound: usize,
+    acquire: impl Fn(usize) -> Pooled<Vec<u8>> + Sync,
+    stats: impl Fn() -> Vec<Stats> + Sync,
+) -> usize {
     let (barrier, exchange, seen) = (
         Barrier::new(THREADS),
         Mutex::new(None),
@@ -43,13 +59,6 @@ pub fn assert_bound_holds(
             .map(|pool| balanced(pool).idle_bytes as usize)
             .sum()
     };
-    let most: usize = seen
-        .into_inner()
-        .unwrap()
-        .into_iter()
-        .map(total)
-        .max()
-        .unwrap_or(0);
-    assert!(most <= bound, "{most} bytes were idle");
-    assert!(most > bound / 10 * 9, "the bound was never near: {most}");
+    let totals = seen.into_inner().unwrap().into_iter().map(total);
+    totals.max().unwrap_or(0)
 }
