@@ -1,8 +1,8 @@
 //! One bound on the idle objects of several pools: the sizes of a buffer pool, the keys of a keyed pool, or the registry.
 //!
 //! Each pool is charged for its depot and for its caches' quotas. When a release finds no room, the budget first takes
-//! back all quotas. It then evicts from the other pools, starting with the one that was used longest ago: at once, or at
-//! the next tick. Its list has the pools with quotas at the end, and none with no charge, so it seldom visits a pool that has nothing to give.
+//! back all quotas. If that is not enough, it evicts from the other pools, starting with the one that was used longest
+//! ago. It lists only the pools that have a charge, so the number of other pools does not matter.
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
@@ -12,8 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::engine::cache::stock::ClosedGates;
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::quota::PAUSE;
-use crate::engine::policy::recency::LastUse;
-use crate::engine::sys::sync::{AtomicU64, AtomicUsize, Mutex};
+use crate::engine::sys::sync::{AtomicUsize, Mutex};
 use crate::engine::sys::unwind::Panics;
 
 /// The bookkeeping of keys counts against a bound only beyond this much, so that a small bound is all for the objects.
@@ -51,44 +50,33 @@ pub struct Charge {
     pub idle: Amount,
     /// The bytes that a key's own pool takes.
     pub bookkeeping: u64,
-    pub has_quotas: bool,
 }
 
 /// A budget that has no room for one more object of a pool, and what to ask of it.
 pub type Shortage = (Arc<Budget>, Request);
-
-/// One pool in one budget.
-pub(super) struct Account {
-    /// No other account of the budget has the same.
-    pub number: u64,
-    pub member: Box<dyn Member>,
-    pub last_use: Arc<LastUse>,
-    /// The first half of its rank, while it is in `by_last_use`. It changes only under the budget's lock.
-    pub queued_at: AtomicU64,
-}
 
 pub struct Budget {
     /// A pool's lock may be held while this one is taken, and never the other way round.
     pub(super) accounts: Mutex<Accounts>,
     /// For how many more objects no cache gets a quota. See [`PAUSE`].
     pub(super) paused_for: AtomicUsize,
-    /// How many accounts it has had.
-    pub(super) opened: AtomicU64,
     evicts: Evicts,
 }
 
 /// A pool's last use, and its account's number.
-type Rank = (u64, u64);
+pub(super) type Rank = (u64, u64);
 /// The last use of a pool that has quotas, whose warm uses the budget does not see.
-const IN_USE: u64 = u64::MAX;
+pub(super) const IN_USE: u64 = u64::MAX;
 
 #[derive(Default)]
 pub(super) struct Accounts {
     pub bound: Amount,
     /// It is above the bound only after that was lowered, a pool joined with idle objects, or a key's pool got another cache.
     pub charged: Charge,
-    /// The pools that have a charge. A rank may be older than the true last use.
-    by_last_use: BTreeMap<Rank, Arc<Account>>,
+    /// The pools that have a charge. Each brings its rank up to date whenever it unlocks.
+    pub by_last_use: BTreeMap<Rank, Arc<dyn Member>>,
+    /// How many accounts there have been.
+    pub opened: u64,
     /// The bytes that were refused since the last tick, and those that the last tick found no room for.
     refused: u64,
     unmet: u64,
@@ -105,44 +93,11 @@ impl Accounts {
     }
 
     /// Changes what one account is `charged`.
-    pub fn recharge(&mut self, account: &Arc<Account>, charged: &mut Charge, new: Charge) {
-        let (total, old) = (&mut self.charged, std::mem::replace(charged, new));
-        total.idle = total.idle - old.idle + new.idle;
-        total.bookkeeping = total.bookkeeping - old.bookkeeping + new.bookkeeping;
-        let (was_listed, is_listed) = (old.idle.objects > 0, new.idle.objects > 0);
-        if is_listed != was_listed || new.has_quotas != old.has_quotas {
-            if was_listed {
-                let rank = (account.queued_at.load(Relaxed), account.number);
-                self.by_last_use.remove(&rank);
-            }
-            if new.has_quotas {
-                self.enqueue(IN_USE, Arc::clone(account));
-            } else if is_listed {
-                self.enqueue(account.last_use.get(), Arc::clone(account));
-            }
-        }
-    }
-
-    fn enqueue(&mut self, last_use: u64, account: Arc<Account>) {
-        account.queued_at.store(last_use, Relaxed);
-        self.by_last_use.insert((last_use, account.number), account);
-    }
-
-    /// If there is no `room`, the pool that was used longest ago among those after `cursor`, which then moves past it.
-    fn next_victim(&mut self, room: Charge, cursor: &mut Bound<Rank>) -> Option<Arc<Account>> {
-        // Other threads may go on using every pool, so only this many ranks are brought up to date.
-        let mut corrections = self.by_last_use.len();
-        while !self.has_room(room) {
-            let (&rank, account) = self.by_last_use.range((*cursor, Bound::Unbounded)).next()?;
-            if account.last_use.get() <= rank.0 || corrections == 0 {
-                *cursor = Bound::Excluded(rank);
-                return Some(Arc::clone(account));
-            }
-            corrections -= 1;
-            let account = self.by_last_use.remove(&rank)?;
-            self.enqueue(account.last_use.get(), account);
-        }
-        None
+    pub fn recharge(&mut self, charged: &mut Charge, new: Charge) {
+        let total = &mut self.charged;
+        total.idle = total.idle - charged.idle + new.idle;
+        total.bookkeeping = total.bookkeeping - charged.bookkeeping + new.bookkeeping;
+        *charged = new;
     }
 }
 
@@ -154,7 +109,6 @@ impl Budget {
                 ..Accounts::default()
             }),
             paused_for: AtomicUsize::new(0),
-            opened: AtomicU64::new(0),
             evicts,
         }
     }
@@ -218,29 +172,37 @@ impl Budget {
             return;
         }
         let holders = accounts.by_last_use.range((IN_USE, 0)..);
-        let holders = Vec::from_iter(holders.map(|(_, account)| Arc::clone(account)));
+        let holders = Vec::from_iter(holders.map(|(_, pool)| Arc::clone(pool)));
         drop(accounts);
 
-        let close_gates = |it: Arc<Account>| it.member.return_quotas(None).map(|gates| (gates, it));
+        let close_gates = |pool: Arc<dyn Member>| Some((pool.return_quotas(None)?, pool));
         let (mut closed, holders): (Vec<_>, Vec<_>) =
             holders.into_iter().filter_map(close_gates).unzip();
         if !closed.is_empty() {
             ClosedGates::issue_barrier(&mut closed);
             self.paused_for.store(PAUSE as usize, Relaxed);
         }
-        for (account, gates) in holders.iter().zip(&closed) {
-            account.member.return_quotas(Some(gates));
+        for (pool, gates) in holders.iter().zip(&closed) {
+            pool.return_quotas(Some(gates));
         }
     }
 
     fn evict(&self, request: Request, panics: &mut Panics) -> usize {
-        let (mut cursor, mut destroyed) = (Bound::Unbounded, 0);
+        let mut accounts = self.accounts.lock();
+        let mut unvisited = (Bound::Unbounded, Bound::Unbounded);
+        let mut destroyed = 0;
         // A pool that others keep using comes round again, so the visits are counted.
-        let most_visits = self.accounts.lock().by_last_use.len();
-        let next = || self.accounts.lock().next_victim(request.room, &mut cursor);
-        for victim in std::iter::from_fn(next).take(most_visits) {
-            if Some(victim.number) != request.asker {
-                destroyed += victim.member.shed(self, request, panics);
+        for _ in 0..accounts.by_last_use.len() {
+            let next = accounts.by_last_use.range(unvisited).next();
+            let Some((&rank, pool)) = next.filter(|_| !accounts.has_room(request.room)) else {
+                break;
+            };
+            unvisited.0 = Bound::Excluded(rank);
+            if Some(rank.1) != request.asker {
+                let pool = Arc::clone(pool);
+                drop(accounts);
+                destroyed += pool.shed(self, request, panics);
+                accounts = self.accounts.lock();
             }
         }
         destroyed

@@ -5,11 +5,10 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::budget::{Account, Budget, Charge, Member, Request, Shortage};
+use super::budget::{Budget, Charge, IN_USE, Member, Rank, Request, Shortage};
 use crate::engine::cache::stock::Stock;
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::recency::LastUse;
-use crate::engine::sys::sync::AtomicU64;
 
 /// What a thread's cache in the pool of a key takes, with its first array and the thread's ways to find it.
 const BYTES_PER_CACHE: u64 = 1264;
@@ -23,29 +22,33 @@ pub struct Memberships {
     pub key_bytes: u64,
 }
 
+/// The pool's account in one budget.
 struct Membership {
     budget: Arc<Budget>,
-    account: Arc<Account>,
+    member: Arc<dyn Member>,
+    /// No other account of the budget has the same.
+    number: u64,
     charged: Charge,
+    /// Where the pool is in the budget's list.
+    rank: Option<Rank>,
 }
 
 impl Memberships {
-    pub fn follow(&mut self, budget: &Arc<Budget>, member: Box<dyn Member>) {
+    pub fn follow(&mut self, budget: &Arc<Budget>, member: Arc<dyn Member>) {
         let is_its = |it: &Membership| Arc::ptr_eq(&it.budget, budget);
         if budget.bound() == Amount::ANY {
             self.all.retain(|it| !is_its(it));
         } else if !self.all.iter().any(is_its) {
-            let account = Account {
-                number: budget.opened.fetch_add(1, Relaxed),
-                member,
-                last_use: Arc::clone(self.last_use.get_or_insert_default()),
-                queued_at: AtomicU64::new(0),
-            };
+            let mut accounts = budget.accounts.lock();
+            accounts.opened += 1;
+            self.last_use.get_or_insert_default();
             self.all.reserve_exact(1);
             self.all.push(Membership {
                 budget: Arc::clone(budget),
-                account: Arc::new(account),
+                member,
+                number: accounts.opened,
                 charged: Charge::default(),
+                rank: None,
             });
         }
     }
@@ -56,8 +59,10 @@ impl Memberships {
     }
 
     pub fn note_use(&self) {
+        if let Some(last_use) = &self.last_use {
+            last_use.touch();
+        }
         for it in &self.all {
-            it.account.last_use.touch();
             // A count that a race loses only makes the pause a little longer.
             if let Some(left) = it.budget.paused_for.load(Relaxed).checked_sub(1) {
                 it.budget.paused_for.store(left, Relaxed);
@@ -68,13 +73,11 @@ impl Memberships {
     /// The charge for the stock and `more`. A key that has nothing idle is soon dropped, so its bookkeeping then counts no more.
     fn charge(&self, stock: &Stock, more: Amount) -> Charge {
         let idle = stock.committed() + more;
-        let is_counted = self.key_bytes > 0 && idle != Amount::ZERO;
-        let bookkeeping = self.key_bytes + stock.caches() as u64 * BYTES_PER_CACHE;
-        Charge {
-            idle,
-            bookkeeping: if is_counted { bookkeeping } else { 0 },
-            has_quotas: stock.has_quotas(),
+        let mut bookkeeping = 0;
+        if self.key_bytes > 0 && idle != Amount::ZERO {
+            bookkeeping = self.key_bytes + stock.caches() as u64 * BYTES_PER_CACHE;
         }
+        Charge { idle, bookkeeping }
     }
 
     /// Secures room for one more object of `bytes`, or fails with the first budget that has none.
@@ -87,12 +90,12 @@ impl Memberships {
         request.room.bookkeeping = then.bookkeeping - now.bookkeeping;
         for it in &mut self.all {
             let mut accounts = it.budget.accounts.lock();
-            accounts.recharge(&it.account, &mut it.charged, now);
+            accounts.recharge(&mut it.charged, now);
             if !accounts.has_room(request.room) {
-                request.asker = Some(it.account.number);
+                request.asker = Some(it.number);
                 return Err((Arc::clone(&it.budget), request));
             }
-            accounts.recharge(&it.account, &mut it.charged, then);
+            accounts.recharge(&mut it.charged, then);
         }
         Ok(())
     }
@@ -107,31 +110,47 @@ impl Memberships {
                 let free = (accounts.bound).saturating_sub(accounts.total_with(Charge::default()));
                 wanted = wanted.min(charge.idle + Amount::new(free.objects / 2, free.bytes / 2));
                 charge.idle = charge.idle.max(wanted);
-                accounts.recharge(&it.account, &mut it.charged, charge);
+                accounts.recharge(&mut it.charged, charge);
             }
         }
         wanted
     }
 
-    /// Brings each budget up to date with what the pool has committed.
+    /// Tells each budget what the pool has committed, and when it was last used.
     #[inline]
     pub fn settle(&mut self, stock: &Stock) {
         let charge = self.charge(stock, Amount::ZERO);
-        self.all.iter_mut().for_each(|it| it.settle(charge));
+        let last_use = match &self.last_use {
+            Some(last_use) if !stock.has_quotas() => last_use.get(),
+            _ => IN_USE,
+        };
+        for it in &mut self.all {
+            it.settle(charge, last_use);
+        }
     }
 }
 
 impl Membership {
-    fn settle(&mut self, charge: Charge) {
-        if charge != self.charged {
-            let mut accounts = self.budget.accounts.lock();
-            accounts.recharge(&self.account, &mut self.charged, charge);
+    fn settle(&mut self, charge: Charge, last_use: u64) {
+        let rank = (charge.idle.objects > 0).then_some((last_use, self.number));
+        if charge == self.charged && rank == self.rank {
+            return;
+        }
+        let mut accounts = self.budget.accounts.lock();
+        accounts.recharge(&mut self.charged, charge);
+        if rank != self.rank {
+            if let Some(old) = std::mem::replace(&mut self.rank, rank) {
+                accounts.by_last_use.remove(&old);
+            }
+            if let Some(new) = rank {
+                accounts.by_last_use.insert(new, Arc::clone(&self.member));
+            }
         }
     }
 }
 
 impl Drop for Membership {
     fn drop(&mut self) {
-        self.settle(Charge::default());
+        self.settle(Charge::default(), 0);
     }
 }

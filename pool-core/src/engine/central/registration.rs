@@ -33,7 +33,7 @@ impl Central {
     }
 
     /// Joins the budget if that has a bound, and leaves it if not. What is idle already is charged to it.
-    pub fn follow(&self, budget: &Arc<Budget>, member: Box<dyn Member>) {
+    pub fn follow(&self, budget: &Arc<Budget>, member: Arc<dyn Member>) {
         self.lock().memberships.follow(budget, member);
     }
 

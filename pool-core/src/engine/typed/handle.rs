@@ -48,7 +48,7 @@ impl<T: Send> Handle<T> {
 
     /// Joins the budget if that has a bound, and leaves it if not. What is idle already is charged to it.
     pub fn follow(&self, budget: &Arc<Budget>) {
-        self.central.follow(budget, Box::new(self.downgrade().0));
+        self.central.follow(budget, Arc::new(self.downgrade().0));
     }
 }
 
