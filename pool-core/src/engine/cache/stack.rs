@@ -15,7 +15,6 @@ use crate::engine::policy::trim::Trimmer;
 use crate::engine::sys::barrier;
 use crate::engine::sys::rarely;
 use crate::engine::sys::sync::{AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, Cell, Mutex, fence};
-use crate::engine::sys::unwind::Panics;
 
 /// The low bit of `top` marks the owner as busy, so that one store both finishes an operation and clears the mark.
 const BUSY: usize = 1;
@@ -24,10 +23,10 @@ const FENCED: usize = 1;
 
 const _: () = assert!(align_of::<Slot>() > BUSY);
 
-/// A pool, as an exiting thread sees it.
-pub trait ExitHook {
-    /// Takes back the thread's cache, with the objects in it.
-    fn remove_cache(&self, cache: &Cache, panics: &mut Panics);
+/// A pool, as the owner of one of its caches sees it.
+pub trait PoolOfCache {
+    /// Renews the loan of a cache that was asked to visit, or takes back that of a thread that `is_exiting`. Never unwinds.
+    fn visit(&self, cache: &Cache, is_exiting: bool);
 }
 
 /// One element of a cache's array. The first element holds nothing, so that there is always a slot below the next.
@@ -58,7 +57,7 @@ pub(super) struct SharedPart {
     /// Where the pool keeps this cache's entry.
     pub position: AtomicU32,
     /// `None` once the pool has let go of the cache, so that a sleeping thread keeps none of the pool's memory.
-    pool: Mutex<Option<Weak<dyn ExitHook>>>,
+    pool: Mutex<Option<Weak<dyn PoolOfCache>>>,
 }
 
 /// One thread's stack of idle objects. It is not `Sync`, so a reference to it shows that this thread is the owner.
@@ -80,7 +79,7 @@ pub struct Cache {
 
 impl Cache {
     /// A cache with no array, so its top and its gates are all zero, and it can neither pop nor push.
-    pub(super) fn new(pool: Weak<dyn ExitHook>, position: usize) -> Self {
+    pub(super) fn new(pool: Weak<dyn PoolOfCache>, position: usize) -> Self {
         let mut cache = Self::default();
         cache.shared.label = AtomicUsize::new(pool.as_ptr().addr());
         cache.shared.ready_for = AtomicUsize::new(pool.as_ptr().addr());
@@ -214,7 +213,7 @@ impl Cache {
         self.shared.ready_for.store(pool.0, Relaxed);
     }
 
-    pub fn pool(&self) -> Option<Arc<dyn ExitHook>> {
+    pub fn pool(&self) -> Option<Arc<dyn PoolOfCache>> {
         self.shared.pool.lock().as_ref()?.upgrade()
     }
 

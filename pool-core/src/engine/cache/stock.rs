@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 
 use super::depot::Depot;
 use super::entry::CacheEntry;
-use super::stack::{Cache, ExitHook};
+use super::stack::{Cache, PoolOfCache};
 use crate::engine::node::header::PoolId;
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::quota::{FEW, Loan};
@@ -16,7 +16,7 @@ pub struct Stock {
     /// Safe code could swap in another pool's depot, so each entry checks `depot.pool`.
     pub depot: Depot,
     /// It was made with the pool, so it does not point into a plug-in that only uses the pool.
-    pool: Weak<dyn ExitHook>,
+    pool: Weak<dyn PoolOfCache>,
     /// Each is at its cache's `position`.
     entries: Vec<CacheEntry>,
     /// The entries from here on have no quota. So threads that have been robbed once cost nothing more.
@@ -34,7 +34,7 @@ pub struct Stock {
 /// Shows that all of a pool's gates were closed, so that one barrier can serve the thieves of several pools.
 pub struct ClosedGates {
     /// While this is held, no other pool can get the same address.
-    pool: Weak<dyn ExitHook>,
+    pool: Weak<dyn PoolOfCache>,
     openings: u64,
     had_barrier: bool,
 }
@@ -50,7 +50,7 @@ impl Stock {
     /// # Safety
     ///
     /// The stock is a part of this pool, and so is not dropped while a node of the pool exists.
-    pub unsafe fn new(pool: Weak<dyn ExitHook>) -> Self {
+    pub unsafe fn new(pool: Weak<dyn PoolOfCache>) -> Self {
         Self {
             depot: Depot::new(PoolId(pool.as_ptr().addr())),
             pool,

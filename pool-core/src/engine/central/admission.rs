@@ -4,7 +4,6 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::state::{Central, State};
 use crate::engine::node::header::Node;
-use crate::engine::policy::semaphore::Semaphore;
 use crate::engine::policy::wait_queue::{Ticket, Waiter};
 use crate::engine::sys::unwind::Panics;
 
@@ -32,13 +31,7 @@ impl Central {
         if !self.has_max_live {
             return Some(state.take().map_or(Admitted::Create, Admitted::Idle));
         }
-        state.admit_in_turn(ticket, waiter).or_else(|| {
-            // A thief with no barrier may have left objects in the caller's cache that waiters have a right to.
-            // The panic of another task's waker is not the caller's.
-            state.recall_own();
-            self.unlock_and_wake(state, &mut Panics::default());
-            None
-        })
+        state.admit_in_turn(ticket, waiter)
     }
 
     /// An idle object from any thread, unless waiters have a right to it.
@@ -61,26 +54,16 @@ impl Central {
 
     /// Frees the permit of an object that has been dropped, has been detached, or was never made.
     #[inline]
-    pub fn free_permit(&self, panics: &mut Panics) {
-        self.change_semaphore(panics, |semaphore| semaphore.permits_taken -= 1);
+    pub fn free_permit(&self) {
+        if self.has_max_live {
+            self.lock().semaphore().permits_taken -= 1;
+        }
     }
 
     /// Takes a waiter out of the queue. If it had been woken, the next one is woken in its place.
     pub fn leave_queue(&self, ticket: Ticket) {
-        Panics::finish(|panics| {
-            let mut waiter = None;
-            self.change_semaphore(panics, |semaphore| waiter = semaphore.queue.leave(ticket));
-            panics.catch(|| drop(waiter));
-        });
-    }
-
-    #[inline]
-    fn change_semaphore(&self, panics: &mut Panics, change: impl FnOnce(&mut Semaphore)) {
-        if self.has_max_live {
-            let mut state = self.lock();
-            change(state.semaphore());
-            self.unlock_and_wake(state, panics);
-        }
+        let waiter = self.lock().semaphore().queue.leave(ticket);
+        Panics::finish(|panics| panics.catch(|| drop(waiter)));
     }
 
     /// Counts a value that was made elsewhere, and gives it a permit.
@@ -145,7 +128,11 @@ impl State {
         let has_turn = self.has_turn(ticket.as_ref());
         let queue = &mut self.semaphore().queue;
         if !has_turn {
-            *waiter = queue.wait(ticket, waiter.take()?);
+            if let Some(new) = waiter.take() {
+                *waiter = queue.wait(ticket, new);
+            }
+            // A thief with no barrier may have left objects in the caller's cache that waiters have a right to.
+            self.recall_own();
             return None;
         }
         if let Some(ticket) = ticket.take() {

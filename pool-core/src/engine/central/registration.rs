@@ -8,7 +8,6 @@ use super::state::Central;
 use crate::engine::cache::stack::Cache;
 use crate::engine::cache::stock::ClosedGates;
 use crate::engine::sys::barrier;
-use crate::engine::sys::unwind::Panics;
 
 impl Central {
     pub fn add_cache(&self) -> Arc<Cache> {
@@ -18,18 +17,15 @@ impl Central {
 
     /// Renews the loan of a thread that was asked to visit, or ends it if that `is_exiting`. If a thief could not reach
     /// the cache, this finishes its work: it wakes waiters, and returns the objects that the pool may not keep.
-    pub fn visit(&self, own: &Cache, is_exiting: bool, panics: &mut Panics) -> Evicted {
-        let mut guard = self.lock();
-        let state = &mut *guard;
+    pub fn visit(&self, own: &Cache, is_exiting: bool) -> Evicted {
+        let state = &mut **self.lock();
         own.note_visit(state.stock.pool());
         let loan = state.stock.recall(own);
         match is_exiting {
             true => state.stock.remove_cache(own, &mut state.counters),
             false => state.lend(own, loan),
         }
-        let evicted = state.evict_excess();
-        self.unlock_and_wake(guard, panics);
-        evicted
+        state.evict_excess()
     }
 
     /// Joins the budget if that has a bound, and leaves it if not. What is idle already is charged to it.

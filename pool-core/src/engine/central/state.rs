@@ -1,10 +1,11 @@
 //! The lock, what is behind it, and the figures that follow from that.
 
-use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::time::{Duration, Instant};
+
+use scopeguard::ScopeGuard;
 
 use super::membership::Memberships;
 use super::population::Population;
@@ -30,7 +31,7 @@ pub struct Central {
     pub population: Population,
     // Each unlock updates these, so that creating, trimming or refusing an object needs no lock.
     pub(super) is_depot_empty: AtomicBool,
-    /// An object with this much heap or more cannot be kept, whatever the caches hold. A smaller one may be refused too.
+    /// See [`Options::too_much_heap`].
     pub(super) too_much_heap: AtomicU64,
     /// A [`Trimming`]. A late value is harmless, so loom need not model it.
     trimming: AtomicU8,
@@ -58,44 +59,7 @@ pub(super) struct State {
     pub paused_for: u32,
 }
 
-/// Tells the budgets and the lock-free paths what has changed, as it unlocks.
-pub(super) struct Locked<'a>(MutexGuard<'a, State>, &'a Central);
-
-impl Deref for Locked<'_> {
-    type Target = State;
-
-    fn deref(&self) -> &State {
-        &self.0
-    }
-}
-
-impl DerefMut for Locked<'_> {
-    fn deref_mut(&mut self) -> &mut State {
-        &mut self.0
-    }
-}
-
-impl Drop for Locked<'_> {
-    fn drop(&mut self) {
-        let (state, central) = (&mut *self.0, self.1);
-        state.memberships.settle(&state.stock);
-        state.stock.depot.shrink_to(state.stock.live);
-        let (in_depot, trimming) = (state.stock.depot.held(), state.limits.trimming());
-        let room = match trimming {
-            // An outlier counts as trimmed even if the pool has no room for it, so it must get as far as the trimmer.
-            Trimming::Replace => Amount::ANY,
-            _ => state.limits.idle_bound().saturating_sub(in_depot),
-        };
-        let most_heap = state.limits.most_heap() as u64;
-        let too_much = match room.bytes.checked_sub(central.object_size as u64) {
-            Some(heap) if room.objects > 0 => heap.min(most_heap).saturating_add(1),
-            _ => 0,
-        };
-        central.too_much_heap.store(too_much, Relaxed);
-        central.is_depot_empty.store(in_depot.objects == 0, Relaxed);
-        central.trimming.store(trimming as u8, Relaxed);
-    }
-}
+type Locked<'a> = MutexGuard<'a, State>;
 
 impl Central {
     pub fn new(
@@ -129,23 +93,30 @@ impl Central {
         }
     }
 
-    pub(super) fn lock(&self) -> Locked<'_> {
+    /// Dropping the guard [unlocks](Self::unlock).
+    pub(super) fn lock<'a>(&'a self) -> ScopeGuard<Locked<'a>, impl FnOnce(Locked<'a>)> {
         let mut state = self.state.lock();
         state.stock.live = self.population.live();
-        Locked(state, self)
+        scopeguard::guard(state, |state| self.unlock(state))
     }
 
-    /// Wakes as many waiters as there are objects and permits, each with the lock released.
-    pub(super) fn unlock_and_wake<'a>(&'a self, mut state: Locked<'a>, panics: &mut Panics) {
-        loop {
-            let idle = state.stock.depot.len();
-            let semaphore = state.semaphore.as_mut();
-            let Some(waiter) = semaphore.and_then(|it| it.next_to_wake(idle)) else {
-                return;
-            };
-            drop(state);
-            panics.catch(|| waiter.wake());
-            state = self.lock();
+    /// Tells the budgets and the lock-free paths what has changed, and then wakes the waiters whose turn has come.
+    fn unlock(&self, mut locked: Locked<'_>) {
+        let state = &mut *locked;
+        state.memberships.settle(&state.stock);
+        state.stock.depot.shrink_to(state.stock.live);
+        let in_depot = state.stock.depot.held();
+        let too_much_heap = state.limits.too_much_heap(in_depot, self.object_size);
+        self.too_much_heap.store(too_much_heap, Relaxed);
+        self.is_depot_empty.store(in_depot.objects == 0, Relaxed);
+        self.trimming.store(state.limits.trimming() as u8, Relaxed);
+        if let Some(semaphore) = &mut state.semaphore {
+            let waiters = semaphore.take_waiters(in_depot.objects);
+            drop(locked);
+            for waiter in waiters {
+                // The panic of another task's waker is not the caller's.
+                Panics::default().catch(|| waiter.wake());
+            }
         }
     }
 

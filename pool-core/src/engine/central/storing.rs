@@ -6,7 +6,6 @@ use super::budget::Shortage;
 use super::state::{Central, State};
 use crate::engine::node::header::Node;
 use crate::engine::policy::amount::Amount;
-use crate::engine::sys::unwind::Panics;
 
 impl Central {
     /// Whether the pool's own limits certainly refuse an object with this much heap. It takes no lock.
@@ -24,10 +23,9 @@ impl Central {
         heap_bytes: usize,
         is_new: bool,
         join: impl FnOnce(),
-        panics: &mut Panics,
     ) -> Result<(), (Node, Option<Shortage>)> {
-        let (mut guard, bytes) = (self.lock(), Amount::bytes_of(self.object_size, heap_bytes));
-        let state = &mut *guard;
+        let bytes = Amount::bytes_of(self.object_size, heap_bytes);
+        let state = &mut **self.lock();
         let is_extra = (state.semaphore.as_ref()).is_some_and(|it| it.extras.contains(&node.id()));
         if is_extra || heap_bytes > state.limits.most_heap() {
             return Err((node, None));
@@ -51,7 +49,6 @@ impl Central {
             state.lend(&own, wanted.unwrap_or_default());
         }
         self.begin_decay_if_needed(state, join);
-        self.unlock_and_wake(guard, panics);
         Ok(())
     }
 

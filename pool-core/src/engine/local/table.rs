@@ -85,13 +85,12 @@ impl Drop for Table {
             sorted.sort_by_key(|(_, cache)| cache.favourite);
             sorted
         };
-        // A panic in a thread-local's destructor would abort the process.
-        let ignored = &mut Panics::default();
         for (_, cache) in caches {
             if let Some(pool) = cache.pool() {
-                pool.remove_cache(&cache, ignored);
-                // This may have become the last reference to the pool, whose closures have destructors.
-                ignored.catch(|| drop(pool));
+                pool.visit(&cache, true);
+                // This may have become the last reference to the pool, whose closures have destructors. A panic in a
+                // thread-local's destructor would abort the process.
+                Panics::default().catch(|| drop(pool));
             }
         }
     }

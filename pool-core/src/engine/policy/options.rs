@@ -69,6 +69,19 @@ impl Options {
         self.max_object_bytes.unwrap_or(usize::MAX)
     }
 
+    /// An object of `size` with this much heap or more cannot be kept, whatever the caches hold. A smaller one may be refused too.
+    pub(in crate::engine) fn too_much_heap(&self, in_depot: Amount, size: usize) -> u64 {
+        let room = match self.trimming() {
+            // An outlier counts as trimmed even if the pool has no room for it, so it must get as far as the trimmer.
+            Trimming::Replace => Amount::ANY,
+            _ => self.idle_bound().saturating_sub(in_depot),
+        };
+        match room.bytes.checked_sub(size as u64) {
+            Some(heap) if room.objects > 0 => heap.min(self.most_heap() as u64).saturating_add(1),
+            _ => 0,
+        }
+    }
+
     pub(in crate::engine) fn most_in_one_tick(&self) -> usize {
         self.max_expired_per_tick.unwrap_or(usize::MAX)
     }

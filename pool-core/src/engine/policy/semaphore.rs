@@ -41,12 +41,12 @@ impl Semaphore {
         }
     }
 
-    /// The next waiter for whom there is an object or a permit.
-    pub fn next_to_wake(&mut self, idle: usize) -> Option<Waiter> {
-        if self.available(idle) <= self.queue.woken() {
-            return None;
-        }
-        self.queue.take_first()
+    /// Takes out the waiters for whom there is an object or a permit, for the caller to wake.
+    pub fn take_waiters(&mut self, idle: usize) -> impl Iterator<Item = Waiter> + use<> {
+        let turns = self.available(idle).saturating_sub(self.queue.woken());
+        let mut waiters = std::iter::from_fn(|| self.queue.take_first()).take(turns);
+        // One operation frees one object or permit as a rule, so the list stays empty and allocates nothing.
+        waiters.next().into_iter().chain(Vec::from_iter(waiters))
     }
 
     pub fn attach(&mut self, id: usize) {

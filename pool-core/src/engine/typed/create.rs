@@ -11,7 +11,7 @@ pub struct Reservation<'a>(pub &'a Core);
 
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        self.0.central.free_permit(&mut Panics::default());
+        self.0.central.free_permit();
     }
 }
 
@@ -19,7 +19,7 @@ impl Core {
     /// Creates up to `count` idle objects, and returns how many.
     pub fn add(&self, count: usize) -> usize {
         // The thread gets its cache now, so that using the objects allocates nothing.
-        Panics::finish(|panics| self.own_cache(panics));
+        self.own_cache();
         (0..count)
             .take_while(|_| self.central.reserve_for_stocking() && self.add_one())
             .count()

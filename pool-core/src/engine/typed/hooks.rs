@@ -114,7 +114,7 @@ unsafe fn destroy<T: 'static, R: Reset<T>, F>(
         // SAFETY: the caller vouches for the type.
         let hooks = unsafe { &*(&raw const *core.code).cast::<Hooks<T, R, F>>() };
         if let Some(event) = event {
-            core.count(event, panics);
+            core.count(event);
         }
         if seldom(!hooks.optional.on_destroy.is_empty()) {
             hooks.on_destroy(hooks.typed(Core::code_and_value(&mut node).1), panics);

@@ -133,9 +133,9 @@ impl<T> Lease<T> {
 
     pub fn detach(self) -> T {
         let node = self.raw.into_node();
-        // The panic of a waker or of the pool's closures is not the caller's, and must not cost it the value.
+        Core::of(&node).count(Event::Detached);
+        // The panic of the pool's closures is not the caller's, and must not cost it the value.
         let panics = &mut Panics::default();
-        Core::of(&node).count(Event::Detached, panics);
         // SAFETY: the value is a `T`, which is read once, and then the block is freed.
         unsafe {
             let block = object::retire(node, true, panics, |_, node, _| Block::<T>::of(node));

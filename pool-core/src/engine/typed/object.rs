@@ -98,7 +98,7 @@ pub unsafe fn retire<R>(
     if let Some(core) = with_permit {
         rarely();
         if frees_permit {
-            core.central.free_permit(panics);
+            core.central.free_permit();
         }
         panics.catch(|| drop(core));
     }

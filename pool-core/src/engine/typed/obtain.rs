@@ -85,7 +85,7 @@ impl Core {
     #[cold]
     #[inline(never)]
     pub(super) fn hand_out_new(&self, node: Node) -> Node {
-        self.count(Event::Missed, &mut Panics::default());
+        self.count(Event::Missed);
         let (Ok(node) | Err(node)) = self.check_out(node, false);
         node
     }
@@ -124,8 +124,7 @@ impl Core {
     /// Pops from the thread's cache, after creating or renewing that if need be. Failing that, asks the pool.
     #[inline(never)]
     fn admit(&self, otherwise: Otherwise<'_>) -> Option<Admitted> {
-        let own = Panics::finish(|panics| self.own_cache(panics));
-        if let Some(node) = own.and_then(|own| own.pop(self.id())) {
+        if let Some(node) = self.own_cache().and_then(|own| own.pop(self.id())) {
             return Some(Admitted::Idle(node));
         }
         let at_once = |ticket: &mut _| self.central.admit(ticket, &mut None);

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::core::Core;
 use super::object::destroy_evicted;
-use crate::engine::cache::stack::{Cache, ExitHook};
+use crate::engine::cache::stack::{Cache, PoolOfCache};
 use crate::engine::local::favourites::LocalCache;
 use crate::engine::local::table;
 use crate::engine::policy::stats::Event;
@@ -14,16 +14,16 @@ use crate::engine::sys::unwind::Panics;
 impl Core {
     /// Counts in the thread's cache if it can. Never unwinds.
     #[inline(always)]
-    pub(super) fn count(&self, event: Event, panics: &mut Panics) {
+    pub(super) fn count(&self, event: Event) {
         if !self.favourite.count(self.id(), event) {
-            self.count_slowly(event, panics);
+            self.count_slowly(event);
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn count_slowly(&self, event: Event, panics: &mut Panics) {
-        match self.own_cache(panics) {
+    fn count_slowly(&self, event: Event) {
+        match self.own_cache() {
             Some(own) => own.count(event),
             None => self.central.count(event),
         }
@@ -32,10 +32,10 @@ impl Core {
     /// The calling thread's cache, which becomes its favourite. `None` if it has none, and cannot get one because the
     /// thread is exiting or the pool is closed. Never unwinds.
     #[inline(always)]
-    pub(super) fn own_cache(&self, panics: &mut Panics) -> Option<Rc<LocalCache>> {
+    pub(super) fn own_cache(&self) -> Option<Rc<LocalCache>> {
         let cache = table::find(self.id()).or_else(|| self.add_cache())?;
         if !cache.is_ready_for(self.id()) {
-            destroy_evicted(self.central.visit(&cache, false, panics), panics);
+            self.visit(&cache, false);
         }
         cache.favour();
         Some(cache)
@@ -51,8 +51,10 @@ impl Core {
     }
 }
 
-impl ExitHook for Core {
-    fn remove_cache(&self, cache: &Cache, panics: &mut Panics) {
-        destroy_evicted(self.central.visit(cache, true, panics), panics);
+impl PoolOfCache for Core {
+    fn visit(&self, cache: &Cache, is_exiting: bool) {
+        let evicted = self.central.visit(cache, is_exiting);
+        // Another thread has had these evicted, so their panics are not the caller's.
+        destroy_evicted(evicted, &mut Panics::default());
     }
 }

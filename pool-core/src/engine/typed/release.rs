@@ -73,7 +73,7 @@ fn keep_or_destroy(node: Node, reset: Result<Usage, Event>, panics: &mut Panics)
 
 /// Does the thread's share of decay, trims the object, and puts it into the thread's cache or else gives it to the pool.
 fn keep(mut node: Node, usage: Usage, panics: &mut Panics) -> Result<(), (Node, Event)> {
-    let (own, mut heap) = (Core::of(&node).own_cache(panics), usage.heap);
+    let (own, mut heap) = (Core::of(&node).own_cache(), usage.heap);
     if let Some(own) = own {
         let pushes = own.pushes();
         // This release may not end in a push, so it brings the next check nearer by itself.
@@ -114,7 +114,7 @@ impl Core {
         panics: &mut Panics,
     ) -> Result<(), Node> {
         let (mut requests, join) = (0, || decay::join(self));
-        while let Err((refused, shortage)) = self.central.store(node, heap, is_new, join, panics) {
+        while let Err((refused, shortage)) = self.central.store(node, heap, is_new, join) {
             let has_room = match shortage {
                 Some((budget, request)) if requests < MOST_REQUESTS => {
                     budget.make_room(request, panics)
