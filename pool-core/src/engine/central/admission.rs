@@ -1,7 +1,5 @@
 //! An acquire that the thread's cache could not serve. It gets an idle object, the right to create one, or a ticket.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::state::{Central, State};
 use crate::engine::node::header::Node;
 use crate::engine::policy::wait_queue::{Ticket, Waiter};
@@ -14,12 +12,6 @@ pub enum Admitted {
 }
 
 impl Central {
-    /// Whether a thread whose cache is empty may create an object, with no need for the lock.
-    #[inline(always)]
-    pub fn has_nothing_to_offer(&self) -> bool {
-        !self.has_max_live && self.is_depot_empty.load(Relaxed)
-    }
-
     /// `None` only at `max_live`. A caller that brings a `waiter` is then queued, and holds a `ticket` until its turn.
     /// It gets back the waiter that was replaced or not needed, to drop with the lock released.
     pub fn admit(

@@ -30,7 +30,8 @@ pub struct Central {
     pub group: Option<Arc<Population>>,
     pub population: Population,
     // Each unlock updates these, so that creating, trimming or refusing an object needs no lock.
-    pub(super) is_depot_empty: AtomicBool,
+    /// A thread whose cache is empty may create an object: the depot is empty too, and there is no `max_live`.
+    pub has_nothing_to_offer: AtomicBool,
     /// See [`Options::too_much_heap`].
     pub(super) too_much_heap: AtomicU64,
     /// A [`Trimming`]. A late value is harmless, so loom need not model it.
@@ -87,7 +88,7 @@ impl Central {
             has_max_live: limits.max_live.is_some(),
             object_size,
             group,
-            is_depot_empty: AtomicBool::new(true),
+            has_nothing_to_offer: AtomicBool::new(limits.max_live.is_none()),
             too_much_heap: AtomicU64::new(u64::MAX),
             trimming: AtomicU8::new(limits.trimming() as u8),
         }
@@ -108,7 +109,8 @@ impl Central {
         let in_depot = state.stock.depot.held();
         let too_much_heap = state.limits.too_much_heap(in_depot, self.object_size);
         self.too_much_heap.store(too_much_heap, Relaxed);
-        self.is_depot_empty.store(in_depot.objects == 0, Relaxed);
+        let may_create = in_depot.objects == 0 && !self.has_max_live;
+        self.has_nothing_to_offer.store(may_create, Relaxed);
         self.trimming.store(state.limits.trimming() as u8, Relaxed);
         if let Some(semaphore) = &mut state.semaphore {
             let waiters = semaphore.take_waiters(in_depot.objects);

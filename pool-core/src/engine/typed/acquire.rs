@@ -16,7 +16,7 @@ impl<T: 'static> Handle<T> {
     pub fn acquire(&self) -> Lease<T> {
         let node = match Favourite::of::<T>(0).pop(self.id()) {
             Some(node) if !self.has_acquire_hooks => node,
-            Some(node) => self.obtain_after_pop(node),
+            Some(node) => self.obtain_blocking(Some(node)),
             None => self.obtain_after_miss(),
         };
         // SAFETY: the cache or `find` has checked that the node is this pool's, or the pool's code has made it.
@@ -37,7 +37,7 @@ impl<T: 'static> Handle<T> {
     #[inline(always)]
     pub fn acquire_or(&self, otherwise: Otherwise<'_>) -> Option<Lease<T>> {
         let warm = self.acquire_warm(Favourite::of::<T>(0));
-        warm.or_else(|| Some(self.lease(self.obtain_or(otherwise)?)))
+        warm.or_else(|| Some(self.lease(self.obtain(None, otherwise)?)))
     }
 
     /// Like `acquire`, with `create` in place of the factory.

@@ -1,6 +1,7 @@
 //! The slow path of an acquire.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::Ordering::Relaxed;
 use std::task::Waker;
 use std::time::{Duration, Instant};
 
@@ -9,11 +10,12 @@ use super::create::Reservation;
 use super::{object, release};
 use crate::engine::central::admission::Admitted;
 use crate::engine::local::nesting::{self, Disposal};
+use crate::engine::local::table;
 use crate::engine::node::header::Node;
 use crate::engine::policy::stats::Event;
 use crate::engine::policy::wait_queue::{Ticket, Waiter};
+use crate::engine::sys::sync;
 use crate::engine::sys::unwind::Panics;
-use crate::engine::sys::{seldom, sync};
 
 pub const CANNOT_BLOCK: &str = "the pool is at its max_live, and this target cannot block; use `try_acquire` or `acquire_async`";
 
@@ -31,27 +33,24 @@ impl Core {
     /// For an acquire whose warm path found nothing.
     #[cold]
     pub(super) fn obtain_after_miss(&self) -> Node {
-        if seldom(!self.can_skip_lock()) {
-            let node = self.obtain(None, Otherwise::Block(None));
-            return node.expect(CANNOT_BLOCK);
+        match self.can_skip_lock() {
+            true => self.code.create(self, None, true).0,
+            false => self.obtain_blocking(None),
         }
-        self.code.create(self, None, true).0
     }
 
-    /// For an acquire whose warm path found an object, whose hooks must still run.
+    /// The warm path may have `popped` an object whose hooks must still run, or have tried the cache of another pool.
     #[cold]
-    pub(super) fn obtain_after_pop(&self, popped: Node) -> Node {
-        let node = self.obtain(Some(popped), Otherwise::Block(None));
+    #[inline(never)]
+    pub(super) fn obtain_blocking(&self, popped: Option<Node>) -> Node {
+        let popped = popped.or_else(|| table::pop(self.id()));
+        let node = self.obtain(popped, Otherwise::Block(None));
         node.expect(CANNOT_BLOCK)
     }
 
-    pub(super) fn obtain_or(&self, otherwise: Otherwise<'_>) -> Option<Node> {
-        self.obtain(None, otherwise)
-    }
-
     /// An object that is ready for a guard.
-    #[inline(always)]
-    fn obtain(&self, popped: Option<Node>, otherwise: Otherwise<'_>) -> Option<Node> {
+    #[inline]
+    pub(super) fn obtain(&self, popped: Option<Node>, otherwise: Otherwise<'_>) -> Option<Node> {
         Some(match self.find(popped, otherwise)? {
             Admitted::Idle(node) => node,
             Admitted::Create => self.code.create(self, None, true).0,
@@ -78,7 +77,7 @@ impl Core {
 
     #[inline(always)]
     fn can_skip_lock(&self) -> bool {
-        self.central.has_nothing_to_offer() && self.favourite.is_empty(self.id())
+        self.central.has_nothing_to_offer.load(Relaxed) && self.favourite.is_empty(self.id())
     }
 
     /// Counts the miss that has made an object, and runs its hooks.
