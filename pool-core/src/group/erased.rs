@@ -140,8 +140,7 @@ impl<K: Kind> ErasedPool for Group<K> {
     fn outstanding(&self) -> Vec<Outstanding> {
         Outstanding::list(
             &self.name,
-            self.members()
-                .flat_map(|member| member.handle.sites.counts()),
+            self.members().flat_map(|member| member.handle.callers()),
         )
     }
 }

@@ -20,14 +20,14 @@ pub struct Outstanding {
 }
 
 impl Outstanding {
-    /// Adds up the counts of each place, and puts the largest first.
+    /// Counts how often each place occurs, and puts the largest first.
     pub(crate) fn list(
         pool: &str,
-        counts: impl Iterator<Item = (&'static Location<'static>, u64)>,
+        callers: impl IntoIterator<Item = &'static Location<'static>>,
     ) -> Vec<Self> {
         let mut sums = BTreeMap::new();
-        for (location, count) in counts {
-            *sums.entry(location).or_default() += count;
+        for location in callers {
+            *sums.entry(location).or_default() += 1;
         }
         let describe = |(location, count)| Self {
             pool: pool.to_owned(),
@@ -65,6 +65,6 @@ impl<T> Pool<T> {
     #[must_use]
     #[doc(alias("EnableStrictCheck", "collectionCheck"))]
     pub fn outstanding(&self) -> Vec<Outstanding> {
-        Outstanding::list(self.name(), self.handle.sites.counts().into_iter())
+        Outstanding::list(self.name(), self.handle.callers())
     }
 }

@@ -44,11 +44,10 @@ impl Central {
         }
     }
 
-    /// Frees the permit of an object that has been dropped, has been detached, or was never made.
-    #[inline]
-    pub fn free_permit(&self) {
+    /// Frees the permit of an object that has been dropped or detached, or of one that was never made.
+    pub fn free_permit(&self, object: Option<&Node>) {
         if self.has_max_live {
-            self.lock().semaphore().permits_taken -= 1;
+            self.lock().semaphore().free_permit(object.map(Node::id));
         }
     }
 

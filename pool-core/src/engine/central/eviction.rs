@@ -3,7 +3,6 @@
 use super::budget::{Budget, Request};
 use super::state::{Central, State};
 use crate::engine::cache::depot::Mark;
-use crate::engine::node::header::Node;
 use crate::engine::node::list::NodeList;
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::options::Options;
@@ -78,11 +77,6 @@ impl Central {
         state.counters.rejected += 1;
         // A snapshot since the pop has counted it as acquired. If there was none, the next one undoes this.
         state.counters.acquired = state.counters.acquired.saturating_sub(1);
-    }
-
-    /// For an object that leaves a pool with a `max_live`, before its address can be used again.
-    pub fn remove_from_extras(&self, node: &Node) {
-        self.lock().semaphore().extras.remove(&node.id());
     }
 }
 

@@ -55,4 +55,9 @@ impl Semaphore {
         }
         self.permits_taken += 1;
     }
+
+    pub fn free_permit(&mut self, id: Option<usize>) {
+        self.permits_taken -= 1;
+        id.map(|id| self.extras.remove(&id));
+    }
 }

@@ -1,6 +1,5 @@
 //! The warm path of an acquire, and the typed ways into its [slow path](super::obtain).
 
-use super::create::Reservation;
 use super::handle::Handle;
 use super::hooks::Favourite;
 use super::lease::Lease;
@@ -49,7 +48,7 @@ impl<T: 'static> Handle<T> {
         match self.find(None, Otherwise::Block(None)).expect(CANNOT_BLOCK) {
             Admitted::Idle(node) => Ok(self.lease(node).after_dropping(create)),
             Admitted::Create => {
-                let permit = Reservation(self);
+                let permit = self.permit();
                 let node = self.allocate(create()?);
                 std::mem::forget(permit);
                 Ok(self.lease(self.code.create(self, Some(node), true).0))

@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use super::core::Core;
 use super::handle::Handle;
-use super::hooks::{Compiled, OptionalHooks, Reset, compile};
+use super::hooks::{OptionalHooks, Reset};
+use super::routines::{Compiled, compile};
 use crate::engine::cache::stock::Stock;
 use crate::engine::central::membership::Memberships;
 use crate::engine::central::population::Population;

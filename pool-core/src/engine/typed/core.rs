@@ -25,8 +25,8 @@ pub trait UserCode {
     #[cfg(feature = "serde-impls")]
     fn recreate(&self, value: Value<'_>);
 
-    /// Runs `validate` if the object `was_idle`. Unless that refuses it, runs `on_acquire` and returns true.
-    fn check_out(&self, value: Value<'_>, was_idle: bool) -> bool;
+    /// Runs `validate` on an object that was idle. Unless that refuses it, runs `on_acquire` and returns true.
+    fn check_out(&self, value: Value<'_>) -> bool;
 
     /// Runs `on_release`. If the object `may_stay`, also runs `keep_if` and the reset. An error says what to count
     /// an object as that cannot be used again.
@@ -75,7 +75,7 @@ pub struct Core {
     pub(super) this: Weak<Core>,
     pub(super) handles: AtomicUsize,
     #[cfg(feature = "track")]
-    pub sites: Sites,
+    pub(super) sites: Sites,
     pub central: Central,
 }
 
@@ -98,6 +98,12 @@ impl Core {
         let (header, core) = (node.as_ptr(), Self::of(node));
         let node = PhantomData;
         (&*core.code, Value { header, core, node })
+    }
+
+    /// Where each object that is in use was acquired.
+    #[cfg(feature = "track")]
+    pub fn callers(&self) -> Vec<&'static std::panic::Location<'static>> {
+        Vec::from_iter(self.sites.lock().values().filter_map(|site| site.load()))
     }
 
     /// A reference that lasts after the caller's handle or object has gone.

@@ -5,17 +5,13 @@ use super::object;
 use crate::engine::policy::stats::Event;
 use crate::engine::sys::unwind::Panics;
 
-/// The right to create one object. Dropping it frees the `max_live` permit that was taken for that, so it is forgotten
-/// once the object exists.
-pub struct Reservation<'a>(pub &'a Core);
-
-impl Drop for Reservation<'_> {
-    fn drop(&mut self) {
-        self.0.central.free_permit();
-    }
-}
-
 impl Core {
+    /// Frees the caller's `max_live` permit when it is dropped. So it is forgotten once the new object exists.
+    #[inline]
+    pub(super) fn permit(&self) -> impl Sized {
+        scopeguard::guard((), |()| self.central.free_permit(None))
+    }
+
     /// Creates up to `count` idle objects, and returns how many.
     pub fn add(&self, count: usize) -> usize {
         // The thread gets its cache now, so that using the objects allocates nothing.

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 
 use super::core::Core;
-use super::object::{self, Block, value_of};
+use super::object::{self, value_of};
 use super::release::release_slowly;
 use crate::engine::local::nesting::Disposal;
 use crate::engine::node::header::Node;
@@ -64,7 +64,7 @@ fn release_in_panic(mut node: Node) {
 #[inline(always)]
 fn returned(node: Node) -> Node {
     #[cfg(feature = "track")]
-    node.header().site.set(None);
+    node.header().site.store(None);
     node
 }
 
@@ -106,7 +106,7 @@ impl<T> Lease<T> {
 
     #[cfg(feature = "track")]
     pub fn set_site(&self, site: &'static std::panic::Location<'static>) {
-        self.raw.0.header().site.set(Some(site));
+        self.raw.0.header().site.store(Some(site));
     }
 
     /// Replaces the value by a new one from the pool's factory, and leaves the reset to the caller.
@@ -138,8 +138,9 @@ impl<T> Lease<T> {
         let panics = &mut Panics::default();
         // SAFETY: the value is a `T`, which is read once, and then the block is freed.
         unsafe {
-            let block = object::retire(node, true, panics, |_, node, _| Block::<T>::of(node));
-            block.value.assume_init_read()
+            object::retire::<T>(node, true, panics)
+                .value
+                .assume_init_read()
         }
     }
 }

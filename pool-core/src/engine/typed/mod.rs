@@ -1,6 +1,6 @@
 //! The only layer that knows the objects' type, and so the one that runs user code, wakers apart.
 //!
-//! The warm paths, leases and [`hooks`] are compiled for each type. The slow paths reach the user's code through
+//! The warm paths, leases and [`routines`] are compiled for each type. The slow paths reach the user's code through
 //! [`UserCode`](core::UserCode), and so exist once in a program.
 
 pub mod acquire;
@@ -11,6 +11,7 @@ mod create;
 #[deny(unsafe_code)]
 mod decay;
 pub mod handle;
+#[deny(unsafe_code)]
 pub mod hooks;
 pub mod lease;
 mod member;
@@ -21,6 +22,7 @@ pub mod obtain;
 mod own_cache;
 #[deny(unsafe_code)]
 mod release;
+mod routines;
 pub mod shared;
 #[deny(unsafe_code)]
 mod trimming;

@@ -7,24 +7,14 @@ use super::core::Core;
 use crate::engine::central::eviction::Evicted;
 use crate::engine::node::header::{Header, Node};
 use crate::engine::policy::stats::Event;
-use crate::engine::sys::unwind::Panics;
-use crate::engine::sys::{is_process_exiting, rarely};
+use crate::engine::sys::unwind::{Panics, Payload};
+use crate::engine::sys::{is_process_exiting, rarely, seldom};
 
 /// Dropping it does not drop the value, so `detach` can move that straight out.
 #[repr(C)]
 pub struct Block<T> {
     header: Header,
     pub value: MaybeUninit<T>,
-}
-
-impl<T> Block<T> {
-    /// # Safety
-    ///
-    /// The node's value is a `T`.
-    pub unsafe fn of(node: Node) -> Box<Self> {
-        // SAFETY: `allocate` leaked this box, and the node that owned it is given up here.
-        unsafe { Box::from_raw(node.as_ptr().as_ptr().cast()) }
-    }
 }
 
 /// Where the value is, if the block is a `Block<T>`.
@@ -56,39 +46,29 @@ pub unsafe fn allocate<T>(core: &Core, make: impl FnOnce() -> T) -> Node {
         group.add_one();
     }
     #[cfg(feature = "track")]
-    core.sites.insert(node.id(), &node.header().site);
+    core.sites
+        .lock()
+        .insert(node.id(), node.header().site.clone());
     node
 }
 
-/// Removes an object from its pool for good. It keeps its `max_live` permit if the caller is to replace it. Never
-/// unwinds, unless `free` does.
+/// Removes an object from its pool for good, and returns its block. It keeps its `max_live` permit if the caller is to
+/// replace it. Never unwinds.
 ///
 /// # Safety
 ///
-/// `free` does not store the node, but frees it or returns its block.
+/// The node's block is a `Block<T>`.
 #[inline(always)]
-pub unsafe fn retire<R>(
-    node: Node,
-    frees_permit: bool,
-    panics: &mut Panics,
-    free: impl FnOnce(&Core, Node, &mut Panics) -> R,
-) -> R {
-    // SAFETY: the object counts in the population until the line below that removes it, and that keeps the pool
-    // allocated. After that line, only the last one to be removed uses the reference.
-    let core = unsafe { node.pool().cast::<Core>().as_ref() };
+pub unsafe fn retire<T>(node: Node, frees_permit: bool, panics: &mut Panics) -> Box<Block<T>> {
+    let core = Core::of(&node);
     #[cfg(feature = "track")]
-    core.sites.remove(node.id());
-    let mut with_permit = None;
-    if core.central.has_max_live {
-        rarely();
-        core.central.remove_from_extras(&node);
-        with_permit = Some(core.share());
-    }
-    let result = free(core, node, panics);
+    core.sites.lock().remove(&node.id());
+    let with_permit = seldom(core.central.has_max_live && frees_permit).then(|| core.share());
     if let Some(group) = &core.central.group {
         rarely();
         group.remove_one();
     }
+    // From here on another thread may end the pool, so `core` is used again only for its last object.
     if core.central.population.remove_one() {
         let last = core.keep_alive.lock().take();
         // This drops the pool's closures, which may panic.
@@ -96,13 +76,11 @@ pub unsafe fn retire<R>(
     }
     // The permit is freed last, so that the population never passes `max_live`.
     if let Some(core) = with_permit {
-        rarely();
-        if frees_permit {
-            core.central.free_permit();
-        }
+        core.central.free_permit(Some(&node));
         panics.catch(|| drop(core));
     }
-    result
+    // SAFETY: `allocate` leaked this box, and the node that owned it is given up here.
+    unsafe { Box::from_raw(node.as_ptr().as_ptr().cast()) }
 }
 
 /// Destroys an object, and counts it as the `event` unless the caller has counted it. Then it passes on the first panic.
@@ -113,6 +91,13 @@ pub fn destroy(node: Node, event: Option<Event>, frees_permit: bool) {
         // SAFETY: the function is of this node's pool.
         unsafe { destroy(node, event, frees_permit) };
     }
+}
+
+/// Destroys an object whose first reset or whose hook has panicked in an acquire, and passes that panic on.
+#[cold]
+pub fn destroy_and_resume(node: Node, event: Event, payload: Payload) -> ! {
+    Panics::default().catch(|| destroy(node, Some(event), true));
+    std::panic::resume_unwind(payload)
 }
 
 /// Destroys each object, whichever of them panics, and returns how many there were. Never unwinds.

@@ -1,15 +1,14 @@
 //! The slow path of an acquire.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::task::Waker;
 use std::time::{Duration, Instant};
 
 use super::core::Core;
-use super::create::Reservation;
 use super::{object, release};
 use crate::engine::central::admission::Admitted;
-use crate::engine::local::nesting::{self, Disposal};
+use crate::engine::local::nesting;
 use crate::engine::local::table;
 use crate::engine::node::header::Node;
 use crate::engine::policy::stats::Event;
@@ -65,11 +64,14 @@ impl Core {
             Some(node) => Admitted::Idle(node),
             None => self.admit(otherwise)?,
         };
-        while let Admitted::Idle(node) = admitted {
+        while let Admitted::Idle(mut node) = admitted {
             assert!(node.pool_id() == self.id());
-            match self.check_out(node, true) {
-                Ok(node) => return Some(Admitted::Idle(node)),
-                Err(invalid) => admitted = self.replace_invalid(invalid, may_create)?,
+            let (code, value) = Core::code_and_value(&mut node);
+            let check_out = || !self.has_acquire_hooks || code.check_out(value);
+            match catch_unwind(AssertUnwindSafe(check_out)) {
+                Ok(true) => return Some(Admitted::Idle(node)),
+                Ok(false) => admitted = self.replace_invalid(node, may_create)?,
+                Err(payload) => object::destroy_and_resume(node, Event::Discarded, payload),
             }
         }
         Some(Admitted::Create)
@@ -80,37 +82,11 @@ impl Core {
         self.central.has_nothing_to_offer.load(Relaxed) && self.favourite.is_empty(self.id())
     }
 
-    /// Counts the miss that has made an object, and runs its hooks.
-    #[cold]
-    #[inline(never)]
-    pub(super) fn hand_out_new(&self, node: Node) -> Node {
-        self.count(Event::Missed);
-        let (Ok(node) | Err(node)) = self.check_out(node, false);
-        node
-    }
-
-    /// Runs the hooks of an acquire. Gives the node as an error if `validate` refuses it. A panic destroys the object.
-    #[inline(always)]
-    fn check_out(&self, mut node: Node, was_idle: bool) -> Result<Node, Node> {
-        if !self.has_acquire_hooks {
-            return Ok(node);
-        }
-        let (code, value) = Core::code_and_value(&mut node);
-        match catch_unwind(AssertUnwindSafe(|| code.check_out(value, was_idle))) {
-            Ok(true) => Ok(node),
-            Ok(false) => Err(node),
-            Err(payload) => {
-                Panics::default().catch(|| release::release_slowly(node, Disposal::Destroy));
-                resume_unwind(payload)
-            }
-        }
-    }
-
     /// Destroys an object that `validate` has refused. Its `max_live` permit is kept meanwhile, so the caller keeps its turn.
     #[cold]
     fn replace_invalid(&self, invalid: Node, may_create: bool) -> Option<Admitted> {
         self.central.count_invalid();
-        let permit = Reservation(self);
+        let permit = self.permit();
         object::destroy(invalid, None, false);
         let idle = self.central.take_replacement(!may_create);
         if idle.is_none() && may_create {
