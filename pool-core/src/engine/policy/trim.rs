@@ -65,7 +65,6 @@ pub struct Trimmer {
     /// unless their objects are larger than all of those. It wraps, so that passes have no fixed period.
     pub pass: u8,
     until_probe: u16,
-    probe_interval: u16,
 }
 
 impl Trimmer {
@@ -173,14 +172,11 @@ impl Trimmer {
         }
     }
 
-    /// The first probes come soon, in case the growth was an outlier.
+    /// The first probe comes at once, in case the growth was an outlier.
     fn is_probe_due(&mut self, bytes: usize) -> bool {
+        let interval = USES_PER_PROBE * ((1 << 20) / bytes.max(1)).clamp(1, 16);
         let left = self.until_probe.checked_sub(1);
-        if left.is_none() {
-            let most = USES_PER_PROBE * ((1 << 20) / bytes.max(1)).clamp(1, 16);
-            self.probe_interval = (4 * self.probe_interval).clamp(4, most as u16);
-        }
-        self.until_probe = left.unwrap_or(self.probe_interval);
+        self.until_probe = left.unwrap_or(interval as u16);
         left.is_none()
     }
 }

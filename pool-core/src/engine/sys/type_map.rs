@@ -23,37 +23,30 @@ impl TypeMap {
         Self([const { OnceLock::new() }; BUCKETS])
     }
 
-    /// The value of type `V`, or the empty end of its chain.
-    #[inline]
-    fn search<V: Sync + 'static>(&self) -> Result<&'static V, &OnceLock<Entry>> {
-        let mut link = &self.0[type_hash::<V>() % BUCKETS];
-        loop {
-            let entry = link.get().ok_or(link)?;
-            if entry.type_id == TypeId::of::<V>() {
-                // SAFETY: `insert` stored the id of the value's type.
-                return Ok(unsafe { &*std::ptr::from_ref(entry.value).cast() });
-            }
-            link = entry.next;
-        }
-    }
-
     #[inline]
     pub fn get<V: Sync + 'static>(&self) -> Option<&'static V> {
-        self.search().ok()
+        let mut entry = self.0[type_hash::<V>() % BUCKETS].get()?;
+        while entry.type_id != TypeId::of::<V>() {
+            entry = entry.next.get()?;
+        }
+        // SAFETY: `insert` stored the id of the value's type.
+        Some(unsafe { &*std::ptr::from_ref(entry.value).cast() })
     }
 
     /// Returns the map's value of this type, and drops `value` if there was one already.
     pub fn insert<V: Sync + 'static>(&self, value: V) -> &'static V {
         let mut value = Some(value);
+        let mut link = &self.0[type_hash::<V>() % BUCKETS];
         loop {
-            match self.search() {
-                Ok(found) => return found,
-                Err(end) => end.get_or_init(|| Entry {
-                    type_id: TypeId::of::<V>(),
-                    value: Box::leak(Box::new(value.take().expect("it is stored once"))),
-                    next: Box::leak(Box::default()),
-                }),
-            };
+            let entry = link.get_or_init(|| Entry {
+                type_id: TypeId::of::<V>(),
+                value: Box::leak(Box::new(value.take().expect("it is stored once"))),
+                next: Box::leak(Box::default()),
+            });
+            if let Some(found) = self.get() {
+                return found;
+            }
+            link = entry.next;
         }
     }
 }

@@ -10,8 +10,8 @@ use crate::engine::policy::trim::Usage;
 use crate::engine::sys::is_process_exiting;
 use crate::engine::sys::unwind::{Panics, Payload};
 
-/// The most requests for room in one release. A pool may have two budgets, and other threads may take the room first.
-const MOST_REQUESTS: usize = 3;
+/// The most attempts to store one object. A pool may have two budgets to ask for room, and other threads may take it first.
+const MOST_ATTEMPTS: usize = 4;
 
 /// What a reset came to: a reusable object, one that must go and be counted as this, or a panic.
 pub type Outcome = Result<Result<Usage, Event>, Payload>;
@@ -113,20 +113,13 @@ impl Core {
         is_new: bool,
         panics: &mut Panics,
     ) -> Result<(), Node> {
-        let (mut requests, join) = (0, || decay::join(self));
-        while let Err((refused, shortage)) = self.central.store(node, heap, is_new, join) {
-            let has_room = match shortage {
-                Some((budget, request)) if requests < MOST_REQUESTS => {
-                    budget.make_room(request, panics)
-                }
-                _ => false,
+        for _ in 0..MOST_ATTEMPTS {
+            node = match self.central.store(node, heap, is_new, || decay::join(self)) {
+                Ok(()) => return Ok(()),
+                Err((node, Some((budget, request)))) if budget.make_room(request, panics) => node,
+                Err((node, _)) => return Err(node),
             };
-            if !has_room {
-                return Err(refused);
-            }
-            node = refused;
-            requests += 1;
         }
-        Ok(())
+        Err(node)
     }
 }

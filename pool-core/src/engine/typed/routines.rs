@@ -18,18 +18,18 @@ use crate::engine::sys::seldom;
 ///
 /// # Safety
 ///
-/// The code of the node's pool is a `Hooks<T, R, F>`.
+/// The code of the node's pool is a `Code<T, R, F>`.
 unsafe fn release<T: 'static, R: Reset<T>, F, const HAS_HOOKS: bool>(node: Node) {
     if nesting::is_too_deep() {
         return nesting::defer(node, Disposal::Recycle);
     }
     // SAFETY: the caller vouches for the types. Neither reference is used once the node has been given away.
-    let (hooks, value) = unsafe { Hooks::<T, R, F>::with_value(&node) };
-    let favourite = hooks.reset.favourite();
+    let (code, value) = unsafe { Code::<T, R, F>::with_value(&node) };
+    let favourite = code.reset.favourite();
     // The call is through a pointer, which keeps rustc from inlining it before LLVM has learnt from the `&mut` that the
     // value is not the nesting state. LLVM can then drop the counting of depth from a reset that releases nothing.
     let reset: fn(_, &mut T) -> (Outcome, bool) = reset_nested::<T, R, F, HAS_HOOKS>;
-    let (outcome, has_deferred) = reset(hooks, value);
+    let (outcome, has_deferred) = reset(code, value);
     // Only `finish_release` can get a panic's payload. With nothing to drop here, the outcome stays in registers.
     let outcome = ManuallyDrop::new(outcome);
     let (&Ok(Ok(usage)), false) = (&*outcome, has_deferred) else {
@@ -43,14 +43,14 @@ unsafe fn release<T: 'static, R: Reset<T>, F, const HAS_HOOKS: bool>(node: Node)
 /// Also returns whether the reset has left deferred releases to finish.
 #[inline]
 fn reset_nested<T: 'static, R: Reset<T>, F, const HAS_HOOKS: bool>(
-    hooks: &Hooks<T, R, F>,
+    code: &Code<T, R, F>,
     value: &mut T,
 ) -> (Outcome, bool) {
     let work = AssertUnwindSafe(|| match HAS_HOOKS {
-        true => hooks.run_release(value, true),
-        false => (hooks.reset.reset(value)).map(|used| Usage {
+        true => code.run_release(value, true),
+        false => (code.reset.reset(value)).map(|used| Usage {
             used,
-            heap: hooks.reset.heap_bytes(value),
+            heap: code.reset.heap_bytes(value),
         }),
     });
     nesting::one_level_deeper(|| catch_unwind(work))
@@ -61,7 +61,7 @@ fn reset_nested<T: 'static, R: Reset<T>, F, const HAS_HOOKS: bool>(
 ///
 /// # Safety
 ///
-/// The code of the node's pool is a `Hooks<T, R, F>`.
+/// The code of the node's pool is a `Code<T, R, F>`.
 unsafe fn destroy<T: 'static, R: Reset<T>, F>(
     node: Node,
     event: Option<Event>,
@@ -72,9 +72,9 @@ unsafe fn destroy<T: 'static, R: Reset<T>, F>(
             Core::of(&node).count(event);
         }
         // SAFETY: the caller vouches for the types. Neither reference is used once the object is retired.
-        let (hooks, value) = unsafe { Hooks::<T, R, F>::with_value(&node) };
-        if seldom(!hooks.optional.on_destroy.is_empty()) {
-            hooks.optional.run_on_destroy(value, panics);
+        let (code, value) = unsafe { Code::<T, R, F>::with_value(&node) };
+        if seldom(!code.hooks.on_destroy.is_empty()) {
+            code.hooks.run_on_destroy(value, panics);
         }
         // SAFETY: the value is not used again, and its block does not drop it.
         panics.catch(|| unsafe { std::ptr::drop_in_place(value) });
@@ -89,28 +89,28 @@ pub(super) type Compiled = (Box<dyn UserCode>, unsafe fn(Node), Destroy, Favouri
 pub(super) fn compile<T: 'static, R: Reset<T>, F: Fn() -> T + Send + Sync + 'static>(
     create: F,
     reset: R,
-    optional: OptionalHooks<T>,
+    hooks: OptionalHooks<T>,
 ) -> Compiled {
-    let release = match optional.affect_release() {
+    let release = match hooks.affect_release() {
         true => release::<T, R, F, true>,
         false => release::<T, R, F, false>,
     };
     let favourite = reset.favourite();
-    let hooks = Hooks {
+    let code = Code {
         create,
         reset,
-        optional,
+        hooks,
     };
-    (Box::new(hooks), release, destroy::<T, R, F>, favourite)
+    (Box::new(code), release, destroy::<T, R, F>, favourite)
 }
 
-struct Hooks<T, R, F> {
+struct Code<T, R, F> {
     create: F,
     reset: R,
-    optional: OptionalHooks<T>,
+    hooks: OptionalHooks<T>,
 }
 
-impl<T: 'static, R: Reset<T>, F> Hooks<T, R, F> {
+impl<T: 'static, R: Reset<T>, F> Code<T, R, F> {
     /// # Safety
     ///
     /// This is the type of the code of the node's pool. The references are used only while the caller keeps the node,
@@ -130,16 +130,16 @@ impl<T: 'static, R: Reset<T>, F> Hooks<T, R, F> {
     #[inline]
     fn typed<'a>(&self, value: Value<'a>) -> &'a mut T {
         self.assert_is_code_of(value.core);
-        // SAFETY: these hooks are the code of the value's pool, so it is a `T`. A `Value` borrows it exclusively.
+        // SAFETY: this is the code of the value's pool, so it is a `T`. A `Value` borrows it exclusively.
         unsafe { &mut *value_of(value.header) }
     }
 
     #[inline(always)]
     fn run_release(&self, value: &mut T, may_stay: bool) -> Result<Usage, Event> {
-        self.optional.on_release.iter().for_each(|hook| hook(value));
+        self.hooks.on_release.iter().for_each(|hook| hook(value));
         if !may_stay {
             return Err(Event::Discarded);
-        } else if !self.optional.keep_if.iter().all(|test| test(value)) {
+        } else if !self.hooks.keep_if.iter().all(|test| test(value)) {
             return Err(Event::Rejected);
         }
         let (used, heap) = (self.reset.reset(value)?, self.heap_bytes(value));
@@ -148,19 +148,19 @@ impl<T: 'static, R: Reset<T>, F> Hooks<T, R, F> {
 
     #[inline]
     fn heap_bytes(&self, value: &mut T) -> usize {
-        match &self.optional.measure {
+        match &self.hooks.measure {
             Some(measure) => measure(value),
             None => self.reset.heap_bytes(value),
         }
     }
 }
 
-impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Hooks<T, R, F> {
+impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Code<T, R, F> {
     fn create(&self, core: &Core, given: Option<Node>, is_for_acquire: bool) -> (Node, usize) {
         self.assert_is_code_of(core);
         let permit = core.permit();
         let is_given = seldom(given.is_some());
-        // SAFETY: these hooks are the pool's code, so its objects are of type `T`.
+        // SAFETY: this is the pool's code, so its objects are of type `T`.
         let mut node = given.unwrap_or_else(|| unsafe { object::allocate(core, &self.create) });
         std::mem::forget(permit);
         let value = self.typed(Core::code_and_value(&mut node).1);
@@ -176,7 +176,7 @@ impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Hooks<T, R, F> {
             if is_for_acquire {
                 core.count(Event::Missed);
                 if_it_panics = Event::Discarded;
-                self.optional.on_acquire.iter().for_each(|hook| hook(value));
+                self.hooks.on_acquire.iter().for_each(|hook| hook(value));
             }
             heap
         });
@@ -189,14 +189,14 @@ impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Hooks<T, R, F> {
     #[cfg(feature = "serde-impls")]
     fn recreate(&self, value: Value<'_>) {
         let old = &mut std::mem::replace(self.typed(value), (self.create)());
-        crate::engine::sys::unwind::Panics::finish(|it| self.optional.run_on_destroy(old, it));
+        crate::engine::sys::unwind::Panics::finish(|it| self.hooks.run_on_destroy(old, it));
     }
 
     fn check_out(&self, value: Value<'_>) -> bool {
         let value = self.typed(value);
-        let is_valid = self.optional.validate.iter().all(|test| test(value));
+        let is_valid = self.hooks.validate.iter().all(|test| test(value));
         if is_valid {
-            self.optional.on_acquire.iter().for_each(|hook| hook(value));
+            self.hooks.on_acquire.iter().for_each(|hook| hook(value));
         }
         is_valid
     }
