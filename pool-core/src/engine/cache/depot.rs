@@ -63,7 +63,8 @@ impl Depot {
     }
 
     pub(super) fn mark_newest_old(&mut self, count: usize) {
-        let (first_young, first_new) = (self.count(Mark::Old), self.len() - count);
+        let first_young = self.count(Mark::Old);
+        let first_new = self.len() - count;
         for at in 0..count {
             self.idle.swap(first_young + at, first_new + at);
         }

@@ -80,13 +80,15 @@ impl CacheEntry {
     pub fn lend(&mut self, own: &Cache, depot: &mut Depot, held: Amount, quota: Amount) {
         assert!(ptr::eq(&*self.cache, own) && own.is_of(depot.pool) && !self.has_quota());
         assert!(held.fits_in(quota) && (1..=self.capacity()).contains(&quota.objects));
-        let (slots, mut total) = (&self.slots[..=quota.objects], 0);
+        let slots = &self.slots[..=quota.objects];
+        let mut total = 0;
         for (slot, idle) in slots[1..].iter().zip(depot.take_newest(held)) {
             total += idle.bytes as usize;
             slot.node.set(idle.node.as_ptr());
             slot.total.store(total, Relaxed);
         }
-        (self.quota, self.demand) = (quota, self.demand + held.objects);
+        self.quota = quota;
+        self.demand = self.demand + held.objects;
         // SAFETY: those slots now own nodes of the cache's pool. While the entry has a quota, only `empty_into` reads its
         // nodes and nothing changes the array. If the entry is dropped meanwhile, then by `new`'s contract no node exists.
         unsafe { own.open(slots, held.objects, quota.bytes) };

@@ -135,7 +135,8 @@ impl Stock {
     fn swap(&mut self, one: usize, other: usize) {
         self.entries.swap(one, other);
         for at in [one, other] {
-            (self.entries[at].shared().position).store(at as u32, Relaxed);
+            let cache = self.entries[at].shared();
+            cache.position.store(at as u32, Relaxed);
         }
     }
 
@@ -149,13 +150,15 @@ impl Stock {
     /// Moves the objects in the calling thread's cache to the depot, and takes back its quota. Returns what it had.
     pub fn recall(&mut self, own: &Cache) -> Loan {
         let entry = &mut self.entries[own.position()];
-        let (held, quota) = (entry.held(), entry.quota());
+        let held = entry.held();
+        let quota = entry.quota();
         entry.recall(own, &mut self.depot);
         self.quotas = self.quotas - quota;
         let misses = own.shared.events()[Event::Missed as usize];
         let new_misses = misses - std::mem::replace(&mut entry.misses_seen, misses);
         // The thread can get back only the objects that neither the depot nor another quota covers, or else a few.
-        let uncovered = (self.live).saturating_sub(self.depot.len() + self.quotas.objects);
+        let covered = self.depot.len() + self.quotas.objects;
+        let uncovered = self.live.saturating_sub(covered);
         let most = uncovered.max(FEW.min(self.live).saturating_sub(held.objects));
         entry.demand = entry.demand.saturating_add(new_misses as usize).min(most);
         let demand = entry.demand;
@@ -228,7 +231,8 @@ impl Stock {
     }
 
     pub fn has_old_in_caches(&self) -> bool {
-        (self.with_quotas()).any(|it| it.is_old && it.held().objects > 0)
+        self.with_quotas()
+            .any(|it| it.is_old && it.held().objects > 0)
     }
 
     /// Frees the arrays that are for far more than `capacity` objects. An owner that may be using its own does that at

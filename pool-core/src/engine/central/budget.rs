@@ -120,7 +120,9 @@ impl Budget {
     /// Each pool must then [follow](super::state::Central::follow) the budget again.
     pub fn set_bound(&self, bound: Amount) {
         let mut accounts = self.accounts.lock();
-        (accounts.bound, accounts.refused, accounts.unmet) = (bound, 0, 0);
+        accounts.bound = bound;
+        accounts.refused = 0;
+        accounts.unmet = 0;
     }
 
     /// How much the pools would be over the bound with `more`.

@@ -52,7 +52,8 @@ impl Central {
     /// Evicts, the oldest first, until `budget` has room for the request.
     pub fn shed(&self, budget: &Budget, request: Request) -> Evicted {
         let mut state = self.lock();
-        let (before, excess) = (state.stock.committed(), budget.excess_with(request.room));
+        let before = state.stock.committed();
+        let excess = budget.excess_with(request.room);
         let most = if excess == Amount::ZERO {
             0
         } else if request.spares_used {
@@ -93,7 +94,8 @@ impl State {
 
     /// Evicts from the depot, the oldest first. `wanted` is told how many have gone.
     pub(super) fn evict_while(&mut self, wanted: impl Fn(&Self, usize) -> bool) -> Evicted {
-        let (mut evicted, mut count) = (Evicted::default(), 0);
+        let mut evicted = Evicted::default();
+        let mut count = 0;
         while wanted(self, count) {
             let Some(node) = self.stock.depot.pop_oldest() else {
                 break;

@@ -45,7 +45,8 @@ impl Central {
 
     /// Whether the pool goes by the clock, and may have objects that could expire.
     fn needs_decay(&self, state: &State) -> bool {
-        let (limits, idle) = (&state.limits, state.stock.committed());
+        let limits = &state.limits;
+        let idle = state.stock.committed();
         let is_spared =
             limits.idle_timeout.is_none() && self.group.is_none() && idle.bytes <= SPARED_BYTES;
         let goes_by_clock = limits.is_plain && !limits.is_ticked && limits.timeout().is_some();
@@ -70,7 +71,8 @@ impl Central {
         if !has_period_ended && state.stock.depot.count(Mark::Expired) == 0 {
             return Evicted::default();
         }
-        let (expirable, idle_bytes) = (state.expirable(), state.stock.idle().bytes);
+        let expirable = state.expirable();
+        let idle_bytes = state.stock.idle().bytes;
         let spared_bytes = self.spared_bytes(state, idle_bytes);
         // If nothing is spared, objects of no size expire too.
         let is_above = |bytes: u64| bytes > spared_bytes || spared_bytes == 0;

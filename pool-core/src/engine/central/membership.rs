@@ -107,7 +107,8 @@ impl Memberships {
             let mut charge = it.charged;
             if !wanted.fits_in(charge.idle) {
                 let mut accounts = it.budget.accounts.lock();
-                let free = (accounts.bound).saturating_sub(accounts.total_with(Charge::default()));
+                let used = accounts.total_with(Charge::default());
+                let free = accounts.bound.saturating_sub(used);
                 wanted = wanted.min(charge.idle + Amount::new(free.objects / 2, free.bytes / 2));
                 charge.idle = charge.idle.max(wanted);
                 accounts.recharge(&mut it.charged, charge);

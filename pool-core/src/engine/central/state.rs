@@ -200,7 +200,8 @@ impl State {
     pub fn lend(&mut self, own: &Cache, mut wanted: Loan) {
         if self.paused_for > 0 || self.watches_releases() || self.memberships.is_paused() {
             // It still gets its array, or the end of a pause would allocate in a pool that is warm.
-            (wanted.held, wanted.quota) = (Amount::ZERO, Amount::ZERO);
+            wanted.held = Amount::ZERO;
+            wanted.quota = Amount::ZERO;
         }
         let capacity = self.sizing().slots();
         let most = Amount::new(capacity, LARGEST_CACHE.bytes);
@@ -210,7 +211,8 @@ impl State {
         let committed = self.stock.committed();
         let allowed = self.limits.idle_bound().min(committed + room);
         let allowed = self.memberships.draw_spare(allowed);
-        (wanted.held, wanted.quota) = (held, held + allowed.saturating_sub(committed));
+        wanted.held = held;
+        wanted.quota = held + allowed.saturating_sub(committed);
         own.limit_routine_heap(self.limits.most_heap());
         self.stock.lend(own, wanted, capacity);
     }

@@ -6,6 +6,7 @@ use super::budget::Shortage;
 use super::state::{Central, State};
 use crate::engine::node::header::Node;
 use crate::engine::policy::amount::Amount;
+use crate::engine::policy::quota::Loan;
 
 impl Central {
     /// Whether the pool's own limits certainly refuse an object with this much heap. It takes no lock.
@@ -26,7 +27,8 @@ impl Central {
     ) -> Result<(), (Node, Option<Shortage>)> {
         let bytes = Amount::bytes_of(self.object_size, heap_bytes);
         let state = &mut **self.lock();
-        let is_extra = (state.semaphore.as_ref()).is_some_and(|it| it.extras.contains(&node.id()));
+        let semaphore = state.semaphore.as_ref();
+        let is_extra = semaphore.is_some_and(|it| it.extras.contains(&node.id()));
         if is_extra || heap_bytes > state.limits.most_heap() {
             return Err((node, None));
         }
@@ -45,8 +47,11 @@ impl Central {
         }
         if let Some((own, last)) = own {
             // With no quota the cache still gets its array, so that using what `add` has made allocates nothing.
-            let wanted = (!is_new).then(|| state.sizing().after_release(last, bytes));
-            state.lend(&own, wanted.unwrap_or_default());
+            let wanted = match is_new {
+                true => Loan::default(),
+                false => state.sizing().after_release(last, bytes),
+            };
+            state.lend(&own, wanted);
         }
         self.begin_decay_if_needed(state, join);
         Ok(())
@@ -55,12 +60,15 @@ impl Central {
     /// Takes a permit for an object that `add` is to make, if the limits allow one more.
     pub fn reserve_for_stocking(&self) -> bool {
         let mut state = self.lock();
-        let has_permit = (state.semaphore.as_ref()).is_none_or(|it| it.available(0) > 0);
-        let is_allowed = has_permit && state.find_room(self.object_size as u64);
-        if let Some(semaphore) = state.semaphore.as_mut().filter(|_| is_allowed) {
+        let semaphore = state.semaphore.as_ref();
+        let has_permit = semaphore.is_none_or(|it| it.available(0) > 0);
+        if !has_permit || !state.find_room(self.object_size as u64) {
+            return false;
+        }
+        if let Some(semaphore) = &mut state.semaphore {
             semaphore.permits_taken += 1;
         }
-        is_allowed
+        true
     }
 }
 
@@ -70,7 +78,8 @@ impl State {
     /// If not, all caches are emptied into the depot. That frees the quotas which they were not using. It also lets a
     /// busy thread reuse the objects of sleeping threads, where it would otherwise create and destroy for ever.
     fn find_room(&mut self, bytes: u64) -> bool {
-        let (object, bound) = (Amount::new(1, bytes), self.limits.idle_bound());
+        let object = Amount::new(1, bytes);
+        let bound = self.limits.idle_bound();
         let has_room = |state: &Self| (state.stock.committed() + object).fits_in(bound);
         if object.fits_in(bound) && !has_room(self) {
             self.steal_and_pause();

@@ -71,7 +71,8 @@ impl Favourite {
     /// Whether the favourite is empty, is the cache of `pool`, and needs no visit.
     #[inline(always)]
     pub fn is_empty(self, pool: PoolId) -> bool {
-        (self.get()).is_some_and(|it| it.is_empty() && it.is_ready_for(pool))
+        self.get()
+            .is_some_and(|it| it.is_empty() && it.is_ready_for(pool))
     }
 }
 

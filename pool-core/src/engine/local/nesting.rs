@@ -30,8 +30,8 @@ pub enum Disposal {
 
 const DISPOSALS: [Disposal; 3] = [Disposal::Recycle, Disposal::Discard, Disposal::Destroy];
 
-/// Does all of a release, and never unwinds.
-pub type Dispose = fn(Node, Disposal, &mut Panics);
+/// Does all of a release.
+pub type Dispose = fn(Node, Disposal);
 
 per_thread! {
     /// A [`LEVEL`] for each release that is under way, and perhaps [`DEFERRED`].
@@ -100,7 +100,7 @@ pub fn nested(dispose: Dispose, work: impl FnOnce(&mut Panics)) {
 fn finish_deferred(dispose: Dispose, panics: &mut Panics) {
     let next = |disposal| Some((with_list(disposal, NodeList::pop)?, disposal));
     while let Some((node, disposal)) = DISPOSALS.into_iter().find_map(next) {
-        dispose(node, disposal, panics);
+        panics.catch(|| dispose(node, disposal));
     }
     set_state(state() & !DEFERRED);
 }

@@ -18,8 +18,10 @@ impl NodeList {
 
     pub fn pop(&mut self) -> Option<Node> {
         let node = self.0.take()?;
-        // SAFETY: the node is ours. `push` wrote this field, and gave up the node that it points to.
-        self.0 = unsafe { (node.word().replace(Word::new()).next).map(|it| Node::from_raw(it)) };
+        // SAFETY: the node is ours, and `push` wrote this field.
+        let below = unsafe { node.word().replace(Word::new()).next };
+        // SAFETY: `push` gave up the node that it points to.
+        self.0 = below.map(|it| unsafe { Node::from_raw(it) });
         Some(node)
     }
 }

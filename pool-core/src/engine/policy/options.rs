@@ -55,7 +55,8 @@ impl Options {
 
     pub fn timeout(&self) -> Option<Duration> {
         let default = self.is_plain.then_some(DEFAULT_TIMEOUT);
-        (self.idle_timeout.or(default)).filter(|&it| it != Duration::MAX)
+        let timeout = self.idle_timeout.or(default)?;
+        (timeout != Duration::MAX).then_some(timeout)
     }
 
     /// How many idle objects expiry leaves.

@@ -44,7 +44,8 @@ impl Sizing {
     /// What a thread should have once it has released an object of `bytes`. If its cache cannot grow to take that one, the
     /// others stay in the depot.
     pub fn after_release(&self, last: Loan, bytes: u64) -> Loan {
-        let (object, demand) = (Amount::new(1, bytes), last.demand.saturating_sub(1));
+        let object = Amount::new(1, bytes);
+        let demand = last.demand.saturating_sub(1);
         let all = last.held + object;
         // An object that another thread acquired earns no room, or a consumer's cache would grow with each release.
         let earned = self.quota(last.demand + last.held.objects, all);
@@ -136,7 +137,8 @@ mod tests {
     #[test]
     fn one_cache_may_have_the_whole_bound_and_several_share_half() {
         let [mut alone, mut shared] = [pool(1, 9999), pool(4, 9999)];
-        (alone.idle_bound, shared.idle_bound) = (Amount::new(80, 800), Amount::new(80, 800));
+        alone.idle_bound = Amount::new(80, 800);
+        shared.idle_bound = Amount::new(80, 800);
         let quotas = [alone, shared].map(|it| it.after_release(with_demand(1000), 10).quota);
         assert_eq!(quotas, [alone.idle_bound, Amount::new(10, 100)]);
     }

@@ -58,6 +58,8 @@ impl Semaphore {
 
     pub fn free_permit(&mut self, id: Option<usize>) {
         self.permits_taken -= 1;
-        id.map(|id| self.extras.remove(&id));
+        if let Some(id) = id {
+            self.extras.remove(&id);
+        }
     }
 }

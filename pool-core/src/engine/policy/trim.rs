@@ -146,7 +146,8 @@ impl Trimmer {
         }
         // Needs that vary count for more than their mean, as the same program's peak with no pool would. That matters
         // most with few objects: chance averages out by the root of their number.
-        let (mean, live) = (self.mean as usize, live.max(1));
+        let mean = self.mean as usize;
+        let live = live.max(1);
         let above = self.largest_need.saturating_sub(mean);
         let mut spread = above.min(mean) / live.isqrt();
         if grew_slowly {

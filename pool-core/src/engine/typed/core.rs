@@ -1,14 +1,12 @@
 //! The state that a pool's handles and objects share.
 
 use std::borrow::Cow;
-use std::marker::PhantomData;
-use std::ptr::NonNull;
 use std::sync::{Arc, OnceLock, Weak};
 
 use crate::engine::central::state::Central;
 use crate::engine::local::favourites::Favourite;
 use crate::engine::local::table;
-use crate::engine::node::header::{Header, Node, PoolId};
+use crate::engine::node::header::{Node, PoolId};
 #[cfg(feature = "track")]
 use crate::engine::node::site::Sites;
 use crate::engine::policy::stats::Event;
@@ -39,12 +37,8 @@ pub trait UserCode {
 /// Its arguments are those of [`object::destroy`](super::object::destroy).
 pub type Destroy = unsafe fn(Node, Option<Event>, bool);
 
-/// An exclusive borrow of an object's value.
-pub struct Value<'a> {
-    pub(super) header: NonNull<Header>,
-    pub(super) core: &'a Core,
-    node: PhantomData<&'a mut Node>,
-}
+/// An exclusive borrow of an object's value. Only [`Core::code_and_value`] makes one.
+pub struct Value<'a>(pub(super) &'a Node, ());
 
 /// One pool. Only [`Blueprint::build`](super::blueprint::Blueprint::build) makes one.
 ///
@@ -95,9 +89,7 @@ impl Core {
     /// The node's pool, and its value for that pool's [`UserCode`].
     #[inline(always)]
     pub(super) fn code_and_value(node: &mut Node) -> (&dyn UserCode, Value<'_>) {
-        let (header, core) = (node.as_ptr(), Self::of(node));
-        let node = PhantomData;
-        (&*core.code, Value { header, core, node })
+        (&*Self::of(node).code, Value(node, ()))
     }
 
     /// Where each object that is in use was acquired.

@@ -96,7 +96,10 @@ fn take_next() -> Option<(PoolId, SendCore)> {
         return Some((id, pool.clone()));
     }
     *next = PoolId(0);
-    let due = (!pools.is_empty()).then(|| millis() + REST_MILLIS);
-    DUE.store(due.unwrap_or(NEVER), Relaxed);
+    let due = match pools.is_empty() {
+        true => NEVER,
+        false => millis() + REST_MILLIS,
+    };
+    DUE.store(due, Relaxed);
     None
 }

@@ -35,8 +35,10 @@ impl<T> Handle<T> {
     ///
     /// The pool's objects are of type `T`, and its `handles` count this one.
     pub(super) unsafe fn from_core(core: Arc<Core>) -> Self {
-        let objects = PhantomData;
-        Self { core, objects }
+        Self {
+            core,
+            objects: PhantomData,
+        }
     }
 }
 

@@ -32,8 +32,10 @@ impl RawLease {
     /// The node's value is a `T`.
     #[inline(always)]
     pub unsafe fn typed<T>(self) -> Lease<T> {
-        let (raw, value) = (self, PhantomData);
-        Lease { raw, value }
+        Lease {
+            raw: self,
+            value: PhantomData,
+        }
     }
 }
 

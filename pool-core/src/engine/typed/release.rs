@@ -1,5 +1,7 @@
 //! The slow path of a release. A function that is given `panics` never unwinds.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use super::core::Core;
 use super::{decay, object, trimming};
 use crate::engine::local::nesting::{self, Disposal};
@@ -26,54 +28,52 @@ pub fn finish_push(node: Node, usage: Usage) {
     }
 }
 
-/// The rest of a release that left the warm path after its reset.
+/// The rest of a release that left the warm path after its reset: it keeps or destroys the object.
 #[cold]
 #[inline(never)]
-pub fn finish_release(node: Node, reset: Outcome) {
+pub fn finish_release(node: Node, outcome: Outcome) {
+    if is_process_exiting() {
+        return;
+    }
     nesting::nested(dispose, |panics| {
-        let reset = reset.map_err(|payload| panics.keep(payload));
-        keep_or_destroy(node, reset.unwrap_or(Err(Event::Discarded)), panics);
+        let stored = match outcome.map_err(|payload| panics.keep(payload)) {
+            Ok(Ok(usage)) => keep(node, usage, panics),
+            Ok(Err(event)) => Err((node, event)),
+            Err(()) => Err((node, Event::Discarded)),
+        };
+        if let Err((node, event)) = stored {
+            panics.catch(|| object::destroy(node, Some(event), true));
+        }
     });
 }
 
 /// All of a release, for an object that cannot take the warm path.
 #[inline]
 pub fn release_slowly(node: Node, disposal: Disposal) {
-    let has_hooks = Core::of(&node).has_release_hooks;
-    match disposal {
-        _ if nesting::is_too_deep() => nesting::defer(node, disposal),
-        Disposal::Discard if !has_hooks => object::destroy(node, Some(Event::Discarded), true),
-        _ => nesting::nested(dispose, |panics| dispose(node, disposal, panics)),
+    match nesting::is_too_deep() {
+        true => nesting::defer(node, disposal),
+        false => dispose(node, disposal),
     }
 }
 
-/// Runs the user's part of a release, and then keeps or destroys the object.
-pub fn dispose(mut node: Node, disposal: Disposal, panics: &mut Panics) {
-    let (code, value) = Core::code_and_value(&mut node);
-    let reset = match disposal {
-        Disposal::Destroy => None,
-        _ => panics.catch(|| code.check_in(value, disposal == Disposal::Recycle)),
-    };
-    keep_or_destroy(node, reset.unwrap_or(Err(Event::Discarded)), panics);
-}
-
+/// The same at any depth.
 #[inline]
-fn keep_or_destroy(node: Node, reset: Result<Usage, Event>, panics: &mut Panics) {
-    if is_process_exiting() {
-        return;
-    }
-    let stored = match reset {
-        Ok(usage) => keep(node, usage, panics),
-        Err(event) => Err((node, event)),
+pub fn dispose(mut node: Node, disposal: Disposal) {
+    let may_stay = match disposal {
+        Disposal::Recycle => true,
+        Disposal::Discard if Core::of(&node).has_release_hooks => false,
+        _ => return object::destroy(node, Some(Event::Discarded), true),
     };
-    if let Err((node, event)) = stored {
-        panics.catch(|| object::destroy(node, Some(event), true));
-    }
+    let (code, value) = Core::code_and_value(&mut node);
+    let check_in = AssertUnwindSafe(|| code.check_in(value, may_stay));
+    let (outcome, _) = nesting::one_level_deeper(|| catch_unwind(check_in));
+    finish_release(node, outcome);
 }
 
 /// Does the thread's share of decay, trims the object, and puts it into the thread's cache or else gives it to the pool.
 fn keep(mut node: Node, usage: Usage, panics: &mut Panics) -> Result<(), (Node, Event)> {
-    let (own, mut heap) = (Core::of(&node).own_cache(), usage.heap);
+    let own = Core::of(&node).own_cache();
+    let mut heap = usage.heap;
     if let Some(own) = own {
         let pushes = own.pushes();
         // This release may not end in a push, so it brings the next check nearer by itself.

@@ -13,6 +13,8 @@ use crate::engine::node::header::Node;
 use crate::engine::policy::stats::Event;
 use crate::engine::policy::trim::Usage;
 use crate::engine::sys::seldom;
+#[cfg(feature = "serde-impls")]
+use crate::engine::sys::unwind::Panics;
 
 /// The warm path of a release: the reset, inlined, and a push.
 ///
@@ -48,10 +50,11 @@ fn reset_nested<T: 'static, R: Reset<T>, F, const HAS_HOOKS: bool>(
 ) -> (Outcome, bool) {
     let work = AssertUnwindSafe(|| match HAS_HOOKS {
         true => code.run_release(value, true),
-        false => (code.reset.reset(value)).map(|used| Usage {
-            used,
-            heap: code.reset.heap_bytes(value),
-        }),
+        false => {
+            let used = code.reset.reset(value)?;
+            let heap = code.reset.heap_bytes(value);
+            Ok(Usage { used, heap })
+        }
     });
     nesting::one_level_deeper(|| catch_unwind(work))
 }
@@ -129,9 +132,9 @@ impl<T: 'static, R: Reset<T>, F> Code<T, R, F> {
 
     #[inline]
     fn typed<'a>(&self, value: Value<'a>) -> &'a mut T {
-        self.assert_is_code_of(value.core);
+        self.assert_is_code_of(Core::of(value.0));
         // SAFETY: this is the code of the value's pool, so it is a `T`. A `Value` borrows it exclusively.
-        unsafe { &mut *value_of(value.header) }
+        unsafe { &mut *value_of(value.0.as_ptr()) }
     }
 
     #[inline(always)]
@@ -142,7 +145,8 @@ impl<T: 'static, R: Reset<T>, F> Code<T, R, F> {
         } else if !self.hooks.keep_if.iter().all(|test| test(value)) {
             return Err(Event::Rejected);
         }
-        let (used, heap) = (self.reset.reset(value)?, self.heap_bytes(value));
+        let used = self.reset.reset(value)?;
+        let heap = self.heap_bytes(value);
         Ok(Usage { used, heap })
     }
 
@@ -189,7 +193,7 @@ impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Code<T, R, F> {
     #[cfg(feature = "serde-impls")]
     fn recreate(&self, value: Value<'_>) {
         let old = &mut std::mem::replace(self.typed(value), (self.create)());
-        crate::engine::sys::unwind::Panics::finish(|it| self.hooks.run_on_destroy(old, it));
+        Panics::finish(|panics| self.hooks.run_on_destroy(old, panics));
     }
 
     fn check_out(&self, value: Value<'_>) -> bool {

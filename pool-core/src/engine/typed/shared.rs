@@ -26,8 +26,10 @@ impl<T> SharedLease<T> {
     pub fn new(lease: Lease<T>) -> Self {
         let mut node = lease.erase().into_node();
         node.state().clones = AtomicU32::new(1);
-        let (header, value) = (node.as_ptr(), PhantomData);
-        Self { header, value }
+        Self {
+            header: node.as_ptr(),
+            value: PhantomData,
+        }
     }
 
     #[inline(always)]

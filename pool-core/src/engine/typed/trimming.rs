@@ -53,7 +53,8 @@ pub fn trim(
     // The user's code may release other objects of this pool.
     drop(trimmer);
     let (code, value) = Core::code_and_value(node);
-    let heap = (panics.catch(|| code.trim(value, initial_heap))).ok_or(Event::Discarded)?;
+    let trimmed = panics.catch(|| code.trim(value, initial_heap));
+    let heap = trimmed.ok_or(Event::Discarded)?;
     let left = heap.saturating_sub(small);
     node.state().growth = Growth {
         left_bits: (usize::BITS - left.leading_zeros()).min(usize::BITS - 1) as u8,
