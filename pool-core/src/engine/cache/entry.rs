@@ -88,7 +88,7 @@ impl CacheEntry {
             slot.total.store(total, Relaxed);
         }
         self.quota = quota;
-        self.demand = self.demand + held.objects;
+        self.demand += held.objects;
         // SAFETY: those slots now own nodes of the cache's pool. While the entry has a quota, only `empty_into` reads its
         // nodes and nothing changes the array. If the entry is dropped meanwhile, then by `new`'s contract no node exists.
         unsafe { own.open(slots, held.objects, quota.bytes) };
