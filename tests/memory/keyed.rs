@@ -51,6 +51,18 @@ fn a_warm_key_allocates_nothing_also_when_it_is_borrowed() {
 }
 
 #[test]
+fn nor_do_many_keys_under_a_bound_whose_objects_no_cache_can_hold() {
+    let _alone = alone();
+    let pool = KeyedPool::<u32, Vec<u8>>::builder().max_idle(1000).build();
+    let use_key = |key| drop(pool.acquire_or(&key, || Vec::with_capacity(300_000)));
+    (0..100).for_each(use_key);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut round = || (0..2000).for_each(|_| use_key(random.u32(..100)));
+    round();
+    assert_eq!(during(round), 0);
+}
+
+#[test]
 fn a_warm_size_allocates_nothing() {
     let _alone = alone();
     let buffers = BufferPool::<u8>::builder().max_idle_bytes(64 << 20).build();

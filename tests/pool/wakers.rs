@@ -58,7 +58,7 @@ fn dropping_a_waker_may_use_the_pool() {
 }
 
 #[test]
-fn a_waker_that_panics_costs_no_slot_and_no_waiter() {
+fn a_waker_that_panics_costs_no_slot_and_no_waiter_and_leaves_the_releaser_alone() {
     for free in FREEINGS {
         let (rig, pool) = Rig::bounded(2);
         let held = hold(&pool, 2);
@@ -66,7 +66,7 @@ fn a_waker_that_panics_costs_no_slot_and_no_waiter() {
         assert!(first.poll_with(&waker(|| inject())).is_none());
         let second = Task::queued(&pool);
         for item in held {
-            is_injected(|| free(item));
+            assert!(!is_injected(|| free(item)));
         }
         let served = (first.poll().unwrap(), second.finish());
         assert_eq!(rig.audit(&pool).in_use, 2);
