@@ -53,13 +53,15 @@ fn a_warm_key_allocates_nothing_also_when_it_is_borrowed() {
 #[test]
 fn nor_do_many_keys_under_a_bound_whose_objects_no_cache_can_hold() {
     let _alone = alone();
-    let pool = KeyedPool::<u32, Vec<u8>>::builder().max_idle(1000).build();
-    let use_key = |key| drop(pool.acquire_or(&key, || Vec::with_capacity(300_000)));
-    (0..100).for_each(use_key);
-    let mut random = fastrand::Rng::with_seed(1);
-    let mut round = || (0..2000).for_each(|_| use_key(random.u32(..100)));
-    round();
-    assert_eq!(during(round), 0);
+    for (each, bound) in [(1, 1000), (1, 100), (2, 200)] {
+        let pool = KeyedPool::<u32, Vec<u8>>::builder().max_idle(bound).build();
+        let acquire = |key| pool.acquire_or(&key, || Vec::with_capacity(300_000));
+        (0..100).for_each(|key| drop(Vec::from_iter((0..each).map(|_| acquire(key)))));
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut round = || (0..2000).for_each(|_| drop(acquire(random.u32(..100))));
+        round();
+        assert_eq!(during(round), 0, "{each} of each key, of at most {bound}");
+    }
 }
 
 #[test]

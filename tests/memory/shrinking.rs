@@ -110,8 +110,9 @@ fn a_hundred_thousand_short_lived_pools_leave_nothing_in_any_thread() {
     let _alone = alone();
     let sleeper = Sleeper::spawn();
     let left = bytes_left_by(|| {
-        for _ in 0..1000 {
-            let pools: Vec<_> = (0..100).map(|_| Pool::<Particle>::new()).collect();
+        // The sleeper keeps its caches of the last few, until it meets another pool.
+        for _ in 0..5000 {
+            let pools: Vec<_> = (0..20).map(|_| Pool::<Particle>::new()).collect();
             registry::add(&pools[0]);
             let outliving: Vec<_> = pools.iter().map(Pool::acquire).collect();
             sleeper.run(move || pools.iter().for_each(|pool| drop(pool.acquire())));

@@ -188,3 +188,28 @@ fn a_byte_bound_needs_a_measure() {
         "{message}"
     );
 }
+
+#[test]
+fn a_lowered_bound_holds_although_another_thread_releases_meanwhile() {
+    let (to_hook, late) = std::sync::mpsc::channel::<Pooled<u32>>();
+    let late = std::sync::Mutex::new(late);
+    let release_on_a_new_thread = move |_: &mut u32| {
+        let guard = late.lock().unwrap().try_recv();
+        std::thread::spawn(|| drop(guard)).join().unwrap();
+    };
+    let pool = KeyedPool::<u32, u32>::with_reset(|_| ())
+        .name("lowered")
+        .max_idle(1000)
+        .on_destroy(release_on_a_new_thread)
+        .build();
+    pool.register();
+    let mut newer = Vec::from_iter((0..51).map(|_| pool.acquire_or(&1, || 1)));
+    to_hook.send(newer.pop().unwrap()).unwrap();
+    drop(pool.acquire_or(&0, || 0));
+    drop(newer);
+
+    let listed = pool_core::registry::find_by_name("lowered").unwrap();
+    listed.set_max_idle(Some(2)).unwrap();
+    // The statistics never show more than the bound.
+    assert!(pool.clear() <= 2);
+}

@@ -121,6 +121,15 @@ fn detaching_the_last_object_keeps_it_although_a_closure_panics_when_dropped() {
     assert_eq!((detached.is_some(), census.alive()), (true, 1));
 }
 
+#[test]
+fn a_closure_may_panic_when_dropped_after_an_idle_object_has() {
+    let bomb = || OnDrop(|| inject());
+    let in_closure = bomb();
+    let pool = PoolBuilder::with_reset(bomb, move |_| _ = &in_closure).build();
+    pool.prewarm(1);
+    assert!(is_injected(|| drop(pool)));
+}
+
 /// Under a sanitizer, this shows that no thread follows its favourite to a cache that has been freed.
 #[test]
 fn a_thread_goes_on_after_another_has_dropped_the_pool_that_it_used_last() {

@@ -113,7 +113,10 @@ impl<K: Kind> ErasedPool for Group<K> {
             }
             drop(roster);
             Panics::finish(|panics| {
-                self.budget.make_room(Request::default(), panics);
+                if !self.budget.make_room(Request::default(), panics) {
+                    // The budget can miss a member whose rank changes meanwhile.
+                    sum(self.members(), panics, |it| it.handle.shed(&self.budget));
+                }
                 K::tidy(self, panics);
             });
         }

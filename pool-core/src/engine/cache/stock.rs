@@ -40,9 +40,11 @@ pub struct ClosedGates {
 }
 
 impl ClosedGates {
-    pub fn issue_barrier(all: &mut [Self]) {
+    pub fn issue_barrier(all: &mut [Option<Self>]) {
         let worked = barrier::heavy();
-        all.iter_mut().for_each(|gates| gates.had_barrier = worked);
+        for gates in all.iter_mut().flatten() {
+            gates.had_barrier = worked;
+        }
     }
 }
 

@@ -44,10 +44,10 @@ impl Central {
         }
     }
 
-    /// Frees the permit of an object that has been dropped or detached, or of one that was never made.
-    pub fn free_permit(&self, object: Option<&Node>) {
+    /// Frees the permit of the object `id`, which has been dropped or detached, or of one that was never made.
+    pub fn free_permit(&self, id: Option<usize>) {
         if self.has_max_live {
-            self.lock().semaphore().free_permit(object.map(Node::id));
+            self.lock().semaphore().free_permit(id);
         }
     }
 

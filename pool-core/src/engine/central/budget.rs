@@ -2,7 +2,7 @@
 //!
 //! Each pool is charged for its depot and for its caches' quotas. When a release finds no room, the budget first takes
 //! back all quotas. If that is not enough, it evicts from the other pools, starting with the one that was used longest
-//! ago. It lists only the pools that have a charge, so the number of other pools does not matter.
+//! ago. The registry's budget leaves that to a tick. No pool is visited in vain twice, so their number hardly matters.
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
@@ -34,7 +34,7 @@ pub struct Request {
     /// The number of the account that it is for, whose own objects stay.
     pub(super) asker: Option<u64>,
     /// Only objects that stayed idle from one tick to the next may go, as far as `min_idle` and `max_expired_per_tick` allow.
-    pub(super) spares_used: bool,
+    pub(super) only_unused: bool,
 }
 
 /// When a budget destroys objects to make room for others.
@@ -65,20 +65,22 @@ pub struct Budget {
 
 /// A pool's last use, and its account's number.
 pub(super) type Rank = (u64, u64);
-/// The last use of a pool that has quotas, whose warm uses the budget does not see.
-pub(super) const IN_USE: u64 = u64::MAX;
+/// Stands for the last use of a pool that has quotas, or was used after it got its rank. The pool stays there until room
+/// is short, so a warm pool never changes the list, which could allocate.
+pub(super) const RECENT: u64 = u64::MAX;
 
 #[derive(Default)]
 pub(super) struct Accounts {
     pub bound: Amount,
     /// It is above the bound only after that was lowered, a pool joined with idle objects, or a key's pool got another cache.
     pub charged: Charge,
-    /// The pools that have a charge. Each brings its rank up to date whenever it unlocks.
+    /// The pools that have a charge, and some [`RECENT`] ones that no longer have.
     pub by_last_use: BTreeMap<Rank, Arc<dyn Member>>,
     /// How many accounts there have been.
     pub opened: u64,
-    /// The bytes that were refused since the last tick, and those that the last tick found no room for.
+    /// The bytes that were refused since the last tick.
     refused: u64,
+    /// The bytes that the last tick found no room for. They may be the same objects as those, so the larger counts.
     unmet: u64,
 }
 
@@ -155,7 +157,7 @@ impl Budget {
         let wanted = std::mem::take(&mut accounts.refused).max(accounts.unmet);
         let mut request = Request::default();
         request.room.idle.bytes = wanted.min(accounts.bound.bytes);
-        request.spares_used = true;
+        request.only_unused = true;
         drop(accounts);
         if wanted == 0 {
             return 0;
@@ -167,25 +169,23 @@ impl Budget {
         destroyed
     }
 
-    /// If there is no `room`, empties every cache into its pool's depot, with one barrier for all.
+    /// If there is no `room`, has the recent pools empty their caches, with one barrier for all, and take their true ranks.
     fn recall_quotas(&self, room: Charge) {
         let accounts = self.accounts.lock();
         if accounts.has_room(room) {
             return;
         }
-        let holders = accounts.by_last_use.range((IN_USE, 0)..);
-        let holders = Vec::from_iter(holders.map(|(_, pool)| Arc::clone(pool)));
+        let recent = accounts.by_last_use.range((RECENT, 0)..);
+        let recent = Vec::from_iter(recent.map(|(_, pool)| Arc::clone(pool)));
         drop(accounts);
 
-        let close_gates = |pool: Arc<dyn Member>| Some((pool.return_quotas(None)?, pool));
-        let (mut closed, holders): (Vec<_>, Vec<_>) =
-            holders.into_iter().filter_map(close_gates).unzip();
-        if !closed.is_empty() {
+        let mut closed = Vec::from_iter(recent.iter().map(|pool| pool.return_quotas(None)));
+        if closed.iter().any(Option::is_some) {
             ClosedGates::issue_barrier(&mut closed);
             self.paused_for.store(PAUSE as usize, Relaxed);
-        }
-        for (pool, gates) in holders.iter().zip(&closed) {
-            pool.return_quotas(Some(gates));
+            for (pool, gates) in recent.iter().zip(&closed) {
+                pool.return_quotas(gates.as_ref());
+            }
         }
     }
 
@@ -195,13 +195,12 @@ impl Budget {
         let mut destroyed = 0;
         // A pool that others keep using comes round again, so the visits are counted.
         for _ in 0..accounts.by_last_use.len() {
-            let next = accounts.by_last_use.range(unvisited).next();
-            let Some((&rank, pool)) = next.filter(|_| !accounts.has_room(request.room)) else {
-                break;
+            let (rank, pool) = match accounts.by_last_use.range(unvisited).next() {
+                Some((&rank, pool)) if !accounts.has_room(request.room) => (rank, Arc::clone(pool)),
+                _ => break,
             };
             unvisited.0 = Bound::Excluded(rank);
             if Some(rank.1) != request.asker {
-                let pool = Arc::clone(pool);
                 drop(accounts);
                 destroyed += pool.shed(self, request, panics);
                 accounts = self.accounts.lock();

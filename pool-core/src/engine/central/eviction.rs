@@ -20,7 +20,7 @@ impl Central {
             state.steal();
         }
         state.limits.prewarmed = state.limits.prewarmed.saturating_sub(count);
-        state.evict_while(|_, evicted| evicted < count)
+        state.evict_while(|gone| gone.objects < count)
     }
 
     /// Returns the objects that are over the new limits. If the pool must now decay, calls `join` under the lock.
@@ -29,6 +29,7 @@ impl Central {
         let timeout = state.limits.idle_timeout;
         change(&mut state.limits);
         if state.limits.idle_timeout != timeout {
+            // What was due to expire under the old timeout may not be under the new.
             state.stock.depot.unmark(Mark::Expired);
         }
         // A cache learns of the limits only on the slow path.
@@ -44,7 +45,7 @@ impl Central {
         state.memberships = Default::default();
         if state.stock.depot.len() == state.stock.live {
             // The caches are empty and no guard is left to fill them, so their quotas are not worth a barrier.
-            return state.evict_while(|_, _| true);
+            return state.evict_while(|_| true);
         }
         state.evict_excess()
     }
@@ -52,26 +53,21 @@ impl Central {
     /// Evicts, the oldest first, until `budget` has room for the request.
     pub fn shed(&self, budget: &Budget, request: Request) -> Evicted {
         let mut state = self.lock();
+        state.memberships.needs_true_rank = true;
         let before = state.stock.committed();
         let excess = budget.excess_with(request.room);
-        let most = if excess == Amount::ZERO {
-            0
-        } else if request.spares_used {
+        let mut most = usize::MAX;
+        if request.only_unused {
             let unused = state.stock.depot.count(Mark::Unused).min(state.expirable());
-            unused.min(state.limits.most_in_one_tick())
-        } else {
+            most = unused.min(state.limits.most_in_one_tick());
+        } else if excess != Amount::ZERO {
             state.steal();
-            usize::MAX
-        };
-        let allowed = before.saturating_sub(excess);
-        state.evict_while(|state, evicted| {
-            // A pool that is to keep nothing also gives up its objects of no size, and with them its bookkeeping.
-            evicted < most
-                && (!state.stock.committed().fits_in(allowed) || before.bytes < excess.bytes)
-        })
+        }
+        let freed_quotas = before - state.stock.committed();
+        state.evict_while(|gone| gone.objects < most && !excess.fits_in(freed_quotas + gone))
     }
 
-    /// Counts as evicted an object that was taken for an acquire, and that `validate` has refused.
+    /// Counts as destroyed and rejected an object that was taken for an acquire, and that `validate` has refused.
     pub fn count_invalid(&self) {
         let mut state = self.lock();
         state.counters.destroyed += 1;
@@ -84,27 +80,27 @@ impl Central {
 impl State {
     /// Brings the pool within its idle bound, as far as its caches are in reach.
     pub(super) fn evict_excess(&mut self) -> Evicted {
-        let has_excess = |state: &Self| !state.stock.committed().fits_in(state.limits.idle_bound());
-        if !has_excess(self) {
+        let bound = self.limits.idle_bound();
+        if self.stock.committed().fits_in(bound) {
             return Evicted::default();
         }
         self.steal();
-        self.evict_while(|state, _| has_excess(state))
+        let excess = self.stock.committed().saturating_sub(bound);
+        self.evict_while(|gone| !excess.fits_in(gone))
     }
 
-    /// Evicts from the depot, the oldest first. `wanted` is told how many have gone.
-    pub(super) fn evict_while(&mut self, wanted: impl Fn(&Self, usize) -> bool) -> Evicted {
+    /// Evicts from the depot, the oldest first. `wants_more` is told how much has gone.
+    pub(super) fn evict_while(&mut self, wants_more: impl Fn(Amount) -> bool) -> Evicted {
+        let before = self.stock.depot.held();
         let mut evicted = Evicted::default();
-        let mut count = 0;
-        while wanted(self, count) {
+        while wants_more(before - self.stock.depot.held()) {
             let Some(node) = self.stock.depot.pop_oldest() else {
                 break;
             };
             evicted.push(node);
-            count += 1;
+            self.counters.destroyed += 1;
+            self.stock.live = self.stock.live.saturating_sub(1);
         }
-        self.counters.destroyed += count as u64;
-        self.stock.live = self.stock.live.saturating_sub(count);
         self.stock.shrink_caches(self.sizing().slots());
         evicted
     }

@@ -1,6 +1,5 @@
 //! Expiry with no timestamps: what is marked old when a period begins, and is old when it ends, was idle throughout.
 
-use std::mem::replace;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -31,7 +30,7 @@ impl Central {
             return self.expire(&mut state, None, PIECE);
         }
         // A pool that has next to nothing idle gives its share back to its group.
-        self.spared_bytes(&mut state, 0);
+        self.claim_spared_bytes(&mut state, 0);
         leave();
         Evicted::default()
     }
@@ -43,7 +42,8 @@ impl Central {
         }
     }
 
-    /// Whether the pool goes by the clock, and may have objects that could expire.
+    /// Whether the pool goes by the clock, and may have objects that could expire. In a group, others may have used up
+    /// the spared bytes.
     fn needs_decay(&self, state: &State) -> bool {
         let limits = &state.limits;
         let idle = state.stock.committed();
@@ -53,31 +53,36 @@ impl Central {
         goes_by_clock && !is_spared && idle.objects > limits.spared_objects()
     }
 
-    /// The idle bytes that expiry leaves. The pools of a group share theirs, first come first served.
-    fn spared_bytes(&self, state: &mut State, idle_bytes: u64) -> u64 {
-        let all = state.limits.idle_timeout.map_or(SPARED_BYTES, |_| 0);
+    /// Returns the most idle bytes that expiry leaves. The pools of a group share theirs, first come first served.
+    fn claim_spared_bytes(&self, state: &mut State, idle_bytes: u64) -> u64 {
+        if state.limits.idle_timeout.is_some() {
+            return 0;
+        }
         let Some(group) = &self.group else {
-            return all;
+            return SPARED_BYTES;
         };
         let others = group.spared_bytes.fetch_sub(state.spared_bytes, Relaxed) - state.spared_bytes;
-        state.spared_bytes = all.saturating_sub(others).min(idle_bytes);
+        let available = SPARED_BYTES.saturating_sub(others);
+        state.spared_bytes = available.min(idle_bytes);
         group.spared_bytes.fetch_add(state.spared_bytes, Relaxed);
-        all.saturating_sub(others)
+        available
     }
 
     /// Lets time pass, and evicts until nothing is due or it has reached either measure of `most`.
-    fn expire(&self, state: &mut State, given: Option<Duration>, most: Amount) -> Evicted {
+    fn expire(&self, state: &mut State, given: Option<Duration>, mut most: Amount) -> Evicted {
         let has_period_ended = state.pass_time(given);
         if !has_period_ended && state.stock.depot.count(Mark::Expired) == 0 {
             return Evicted::default();
         }
-        let expirable = state.expirable();
         let idle_bytes = state.stock.idle().bytes;
-        let spared_bytes = self.spared_bytes(state, idle_bytes);
-        // If nothing is spared, objects of no size expire too.
-        let is_above = |bytes: u64| bytes > spared_bytes || spared_bytes == 0;
-        if has_period_ended && is_above(idle_bytes) {
-            let needs_more = expirable > state.stock.depot.count(Mark::Old);
+        let expirable_bytes = match self.claim_spared_bytes(state, idle_bytes) {
+            // Objects of no size expire too.
+            0 => u64::MAX,
+            spared => idle_bytes.saturating_sub(spared),
+        };
+        let expirable = Amount::new(state.expirable(), expirable_bytes);
+        if has_period_ended && expirable.bytes > 0 {
+            let needs_more = expirable.objects > state.stock.depot.count(Mark::Old);
             if needs_more && state.stock.has_old_in_caches() {
                 state.steal();
             }
@@ -86,21 +91,19 @@ impl Central {
             // The period begins now that its objects are marked. A steal may have taken a while.
             state.counted_until = given.is_none().then(Instant::now);
         }
+        let due = expirable.min(Amount::new(
+            state.stock.depot.count(Mark::Expired),
+            u64::MAX,
+        ));
+        most.objects = most.objects.min(state.limits.most_in_one_tick());
         let before = state.stock.depot.held();
-        let gone = |state: &State| before - state.stock.depot.held();
-        let is_due = |state: &State| {
-            let has_expired = state.stock.depot.count(Mark::Expired) > 0;
-            let left = idle_bytes.saturating_sub(gone(state).bytes);
-            has_expired && gone(state).objects < expirable && is_above(left)
-        };
-        let count = most.objects.min(state.limits.most_in_one_tick());
-        let evicted =
-            state.evict_while(|it, done| is_due(it) && done < count && gone(it).bytes < most.bytes);
-        if !is_due(state) {
+        let evicted = state.evict_while(|gone| gone.is_below(due.min(most)));
+        let gone = before - state.stock.depot.held();
+        if !gone.is_below(due) {
             // The rest are spared, until the next period ends.
             state.stock.depot.unmark(Mark::Expired);
         }
-        state.counters.expired += gone(state).objects as u64;
+        state.counters.expired += gone.objects as u64;
         evicted
     }
 }
@@ -109,7 +112,8 @@ impl State {
     /// Counts the time that is `given`, or else the real time. Returns whether a period ended, and so the next began.
     fn pass_time(&mut self, given: Option<Duration>) -> bool {
         let now = given.is_none().then(Instant::now);
-        let elapsed = match (replace(&mut self.counted_until, now), now) {
+        let counted = std::mem::replace(&mut self.counted_until, now);
+        let elapsed = match (counted, now) {
             (Some(counted), Some(now)) => now - counted,
             // No period has begun, so nothing is marked. This begins the first.
             _ if !self.limits.is_ticked => Duration::MAX,

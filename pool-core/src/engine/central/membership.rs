@@ -5,12 +5,12 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::budget::{Budget, Charge, IN_USE, Member, Rank, Request, Shortage};
+use super::budget::{Budget, Charge, Member, RECENT, Rank, Request, Shortage};
 use crate::engine::cache::stock::Stock;
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::recency::LastUse;
 
-/// What a thread's cache in the pool of a key takes, with its first array and the thread's ways to find it.
+/// What a thread's cache in a key's pool was measured to take, with its first array and the thread's ways to find it.
 const BYTES_PER_CACHE: u64 = 1264;
 
 #[derive(Default)]
@@ -20,6 +20,8 @@ pub struct Memberships {
     pub last_use: Option<Arc<LastUse>>,
     /// What a key and its pool take, without the caches. Zero for a pool that exists whether or not it has idle objects.
     pub key_bytes: u64,
+    /// A budget is short of room, so the next unlock gives the pool its true rank.
+    pub needs_true_rank: bool,
 }
 
 /// The pool's account in one budget.
@@ -93,6 +95,7 @@ impl Memberships {
             accounts.recharge(&mut it.charged, now);
             if !accounts.has_room(request.room) {
                 request.asker = Some(it.number);
+                self.needs_true_rank = true;
                 return Err((Arc::clone(&it.budget), request));
             }
             accounts.recharge(&mut it.charged, then);
@@ -123,17 +126,21 @@ impl Memberships {
         let charge = self.charge(stock, Amount::ZERO);
         let last_use = match &self.last_use {
             Some(last_use) if !stock.has_quotas() => last_use.get(),
-            _ => IN_USE,
+            _ => RECENT,
         };
         for it in &mut self.all {
-            it.settle(charge, last_use);
+            it.settle(charge, last_use, self.needs_true_rank);
         }
+        self.needs_true_rank = false;
     }
 }
 
 impl Membership {
-    fn settle(&mut self, charge: Charge, last_use: u64) {
-        let rank = (charge.idle.objects > 0).then_some((last_use, self.number));
+    fn settle(&mut self, charge: Charge, last_use: u64, needs_true_rank: bool) {
+        let mut rank = (charge.idle.objects > 0).then_some((last_use, self.number));
+        if self.rank.is_some() && rank != self.rank && !needs_true_rank {
+            rank = Some((RECENT, self.number));
+        }
         if charge == self.charged && rank == self.rank {
             return;
         }
@@ -152,6 +159,6 @@ impl Membership {
 
 impl Drop for Membership {
     fn drop(&mut self) {
-        self.settle(Charge::default(), 0);
+        self.settle(Charge::default(), 0, true);
     }
 }

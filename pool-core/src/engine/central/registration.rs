@@ -37,6 +37,7 @@ impl Central {
     /// the caller comes again with what it returns, after one barrier for all its pools.
     pub fn return_quotas(&self, closed: Option<&ClosedGates>) -> Option<ClosedGates> {
         let mut state = self.lock();
+        state.memberships.needs_true_rank = true;
         state.recall_own();
         if closed.is_some() {
             state.stock.steal(closed);

@@ -109,7 +109,7 @@ impl Node {
         unsafe { self.0.as_ref() }
     }
 
-    /// The pool stays allocated for as long as the block does.
+    /// The pool stays allocated for as long as the node exists.
     #[inline(always)]
     pub fn pool(&self) -> NonNull<()> {
         self.header().pool

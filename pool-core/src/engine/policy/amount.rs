@@ -37,6 +37,11 @@ impl Amount {
         self.objects <= bound.objects && self.bytes <= bound.bytes
     }
 
+    /// In both measures.
+    pub fn is_below(self, other: Self) -> bool {
+        self.objects < other.objects && self.bytes < other.bytes
+    }
+
     pub fn min(self, other: Self) -> Self {
         Self::new(self.objects.min(other.objects), self.bytes.min(other.bytes))
     }

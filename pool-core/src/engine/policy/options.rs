@@ -61,8 +61,10 @@ impl Options {
 
     /// How many idle objects expiry leaves.
     pub(in crate::engine) fn spared_objects(&self) -> usize {
-        self.min_idle
-            .max(self.idle_timeout.map_or(self.prewarmed, |_| 0))
+        match self.idle_timeout {
+            Some(_) => self.min_idle,
+            None => self.min_idle.max(self.prewarmed),
+        }
     }
 
     /// The most heap that an idle object may have.

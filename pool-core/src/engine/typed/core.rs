@@ -1,12 +1,13 @@
 //! The state that a pool's handles and objects share.
 
 use std::borrow::Cow;
+use std::ptr::NonNull;
 use std::sync::{Arc, OnceLock, Weak};
 
 use crate::engine::central::state::Central;
 use crate::engine::local::favourites::Favourite;
 use crate::engine::local::table;
-use crate::engine::node::header::{Node, PoolId};
+use crate::engine::node::header::{Header, Node, PoolId};
 #[cfg(feature = "track")]
 use crate::engine::node::site::Sites;
 use crate::engine::policy::stats::Event;
@@ -26,8 +27,8 @@ pub trait UserCode {
     /// Runs `validate` on an object that was idle. Unless that refuses it, runs `on_acquire` and returns true.
     fn check_out(&self, value: Value<'_>) -> bool;
 
-    /// Runs `on_release`. If the object `may_stay`, also runs `keep_if` and the reset. An error says what to count
-    /// an object as that cannot be used again.
+    /// Runs `on_release`. If the object `may_stay`, also runs `keep_if` and the reset. If the object cannot be
+    /// reused, the error is the event to count.
     fn check_in(&self, value: Value<'_>, may_stay: bool) -> Result<Usage, Event>;
 
     /// Frees the room in an object, beyond what one of `initial_heap` bytes could have. Returns its heap bytes.
@@ -38,7 +39,15 @@ pub trait UserCode {
 pub type Destroy = unsafe fn(Node, Option<Event>, bool);
 
 /// An exclusive borrow of an object's value. Only [`Core::code_and_value`] makes one.
-pub struct Value<'a>(pub(super) &'a Node, ());
+pub struct Value<'a>(&'a Node);
+
+impl Value<'_> {
+    /// Panics unless `code` is that of the object's pool.
+    pub(super) fn header_for<C>(self, code: &C) -> NonNull<Header> {
+        assert!(std::ptr::addr_eq(code, &*Core::of(self.0).code));
+        self.0.as_ptr()
+    }
+}
 
 /// One pool. Only [`Blueprint::build`](super::blueprint::Blueprint::build) makes one.
 ///
@@ -86,10 +95,10 @@ impl Core {
         unsafe { node.pool().cast().as_ref() }
     }
 
-    /// The node's pool, and its value for that pool's [`UserCode`].
+    /// The code of the node's pool, and the value to pass to it.
     #[inline(always)]
     pub(super) fn code_and_value(node: &mut Node) -> (&dyn UserCode, Value<'_>) {
-        (&*Self::of(node).code, Value(node, ()))
+        (&*Self::of(node).code, Value(node))
     }
 
     /// Where each object that is in use was acquired.

@@ -1,6 +1,7 @@
 //! The counted handle that keeps a pool open.
 
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
@@ -18,7 +19,7 @@ use crate::engine::sys::unwind::Panics;
 
 /// The way to a pool whose objects are of type `T`. When the last one is dropped, the pool closes.
 pub struct Handle<T> {
-    core: Arc<Core>,
+    core: ManuallyDrop<Arc<Core>>,
     /// Invariant, as objects go both into the pool and out of it.
     objects: PhantomData<*mut T>,
 }
@@ -36,7 +37,7 @@ impl<T> Handle<T> {
     /// The pool's objects are of type `T`, and its `handles` count this one.
     pub(super) unsafe fn from_core(core: Arc<Core>) -> Self {
         Self {
-            core,
+            core: ManuallyDrop::new(core),
             objects: PhantomData,
         }
     }
@@ -66,7 +67,7 @@ impl<T> Deref for Handle<T> {
 impl<T> Clone for Handle<T> {
     fn clone(&self) -> Self {
         // The `Arc` aborts before its count overflows, and that count is the larger.
-        let core = Arc::clone(&self.core);
+        let core = self.core.clone();
         core.handles.fetch_add(1, Relaxed);
         Self { core, ..*self }
     }
@@ -74,9 +75,15 @@ impl<T> Clone for Handle<T> {
 
 impl<T> Drop for Handle<T> {
     fn drop(&mut self) {
-        if self.handles.fetch_sub(1, AcqRel) == 1 && !is_process_exiting() {
-            self.close();
-        }
+        // SAFETY: the handle is not used again.
+        let core = unsafe { ManuallyDrop::take(&mut self.core) };
+        Panics::finish(|panics| {
+            if core.handles.fetch_sub(1, AcqRel) == 1 && !is_process_exiting() {
+                core.close(panics);
+            }
+            // The pool's closures may panic too, which would abort the process if it were unwinding.
+            panics.catch(|| drop(core));
+        });
     }
 }
 
@@ -115,19 +122,17 @@ impl Core {
         destroy(self.central.shed(budget, Request::default()))
     }
 
-    fn close(&self) {
+    fn close(&self, panics: &mut Panics) {
         if let Some(tell) = self.on_close.get() {
             tell(self.id().0);
         }
         let evicted = self.central.close();
         decay::leave(self);
-        Panics::finish(|panics| {
-            destroy_evicted(evicted, panics);
-            if self.central.population.remove_one() {
-                // The last handle still has a reference, so the pool ends only after this function.
-                *self.keep_alive.lock() = None;
-            }
-        });
+        destroy_evicted(evicted, panics);
+        if self.central.population.remove_one() {
+            // The last handle still has a reference, so the pool ends only after this function.
+            *self.keep_alive.lock() = None;
+        }
     }
 }
 

@@ -60,9 +60,13 @@ pub unsafe fn allocate<T>(core: &Core, make: impl FnOnce() -> T) -> Node {
 /// The node's block is a `Block<T>`.
 #[inline(always)]
 pub unsafe fn retire<T>(node: Node, frees_permit: bool, panics: &mut Panics) -> Box<Block<T>> {
-    let core = Core::of(&node);
+    let id = node.id();
+    // SAFETY: the object counts in the population, which keeps the pool allocated until the line that removes it.
+    let core = unsafe { node.pool().cast::<Core>().as_ref() };
+    // SAFETY: `allocate` leaked this box, and the node that owned it is not used again.
+    let block = unsafe { Box::from_raw(node.as_ptr().as_ptr().cast()) };
     #[cfg(feature = "track")]
-    core.sites.lock().remove(&node.id());
+    core.sites.lock().remove(&id);
     let with_permit = seldom(core.central.has_max_live && frees_permit).then(|| core.share());
     if let Some(group) = &core.central.group {
         rarely();
@@ -76,11 +80,10 @@ pub unsafe fn retire<T>(node: Node, frees_permit: bool, panics: &mut Panics) -> 
     }
     // The permit is freed last, so that the population never passes `max_live`.
     if let Some(core) = with_permit {
-        core.central.free_permit(Some(&node));
+        core.central.free_permit(Some(id));
         panics.catch(|| drop(core));
     }
-    // SAFETY: `allocate` leaked this box, and the node that owned it is given up here.
-    unsafe { Box::from_raw(node.as_ptr().as_ptr().cast()) }
+    block
 }
 
 /// Destroys an object, and counts it as the `event` unless the caller has counted it. Then it passes on the first panic.

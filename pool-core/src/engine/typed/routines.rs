@@ -126,15 +126,9 @@ impl<T: 'static, R: Reset<T>, F> Code<T, R, F> {
     }
 
     #[inline]
-    fn assert_is_code_of(&self, core: &Core) {
-        assert!(std::ptr::addr_eq(self, &raw const *core.code));
-    }
-
-    #[inline]
     fn typed<'a>(&self, value: Value<'a>) -> &'a mut T {
-        self.assert_is_code_of(Core::of(value.0));
         // SAFETY: this is the code of the value's pool, so it is a `T`. A `Value` borrows it exclusively.
-        unsafe { &mut *value_of(value.0.as_ptr()) }
+        unsafe { &mut *value_of(value.header_for(self)) }
     }
 
     #[inline(always)]
@@ -161,7 +155,7 @@ impl<T: 'static, R: Reset<T>, F> Code<T, R, F> {
 
 impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Code<T, R, F> {
     fn create(&self, core: &Core, given: Option<Node>, is_for_acquire: bool) -> (Node, usize) {
-        self.assert_is_code_of(core);
+        assert!(std::ptr::addr_eq(self, &*core.code));
         let permit = core.permit();
         let is_given = seldom(given.is_some());
         // SAFETY: this is the pool's code, so its objects are of type `T`.
@@ -192,8 +186,11 @@ impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Code<T, R, F> {
 
     #[cfg(feature = "serde-impls")]
     fn recreate(&self, value: Value<'_>) {
-        let old = &mut std::mem::replace(self.typed(value), (self.create)());
-        Panics::finish(|panics| self.hooks.run_on_destroy(old, panics));
+        let mut old = std::mem::replace(self.typed(value), (self.create)());
+        Panics::finish(|panics| {
+            self.hooks.run_on_destroy(&mut old, panics);
+            panics.catch(|| drop(old));
+        });
     }
 
     fn check_out(&self, value: Value<'_>) -> bool {
