@@ -62,6 +62,7 @@ impl Depot {
         self.marks[younger as usize] = self.len();
     }
 
+    /// A mark covers the bottom of the stack, so they trade places with the oldest of the young objects.
     pub(super) fn mark_newest_old(&mut self, count: usize) {
         let first_young = self.count(Mark::Old);
         let first_new = self.len() - count;

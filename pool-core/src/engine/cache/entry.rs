@@ -73,7 +73,8 @@ impl CacheEntry {
             node: Cell::new(NonNull::dangling()),
             total: AtomicUsize::new(0),
         };
-        self.slots = Vec::from_iter((0..capacity + usize::from(capacity > 0)).map(new_slot));
+        let len = if capacity == 0 { 0 } else { capacity + 1 };
+        self.slots = Vec::from_iter((0..len).map(new_slot));
     }
 
     /// Moves the depot's newest objects, which come to `held`, into the calling thread's empty cache, and opens its gates.

@@ -62,8 +62,8 @@ pub(super) struct SharedPart {
 
 /// One thread's stack of idle objects. It is not `Sync`, so a reference to it shows that this thread is the owner.
 ///
-/// The warm path's fields come first. The alignment pads the `Arc`'s counts before them to half a cache line, so they never
-/// share a line with another allocation.
+/// The warm path's fields come first. The alignment pads the `Arc`'s counts before them to half a cache line, so those
+/// fields never share a line with another allocation.
 #[derive(Default)]
 #[repr(C, align(32))]
 pub struct Cache {
@@ -167,20 +167,11 @@ impl Cache {
         Err(node)
     }
 
-    /// Brings the next check forward, if it is further off than this.
-    pub fn check_within(&self, pushes: u64) {
-        let latest = self.pushes() + pushes;
-        self.next_check.set(self.next_check.get().min(latest));
-    }
-
-    pub fn raise_routine_heap(&self, heap: usize) {
-        let heap = heap.min(LARGEST_CACHE.bytes as usize) as u32;
-        self.routine_heap.set(self.routine_heap.get().max(heap));
-    }
-
-    pub fn limit_routine_heap(&self, most: usize) {
-        let heap = most.min(self.routine_heap.get() as usize);
-        self.routine_heap.set(heap as u32);
+    /// Raises the routine heap to `least`, and then lowers it to `most`.
+    pub fn clamp_routine_heap(&self, least: usize, most: usize) {
+        let heap = least.max(self.routine_heap.get() as usize).min(most);
+        self.routine_heap
+            .set(heap.min(LARGEST_CACHE.bytes as usize) as u32);
     }
 
     #[inline(always)]

@@ -15,11 +15,11 @@ use crate::engine::sys::barrier;
 pub struct Stock {
     /// Safe code could swap in another pool's depot, so each entry checks `depot.pool`.
     pub depot: Depot,
-    /// It was made with the pool, so it does not point into a plug-in that only uses the pool.
+    /// It was made with the pool, so its vtable is not in a dynamic library that only uses the pool and may be unloaded.
     pool: Weak<dyn PoolOfCache>,
     /// Each is at its cache's `position`.
     entries: Vec<CacheEntry>,
-    /// The entries from here on have no quota. So threads that have been robbed once cost nothing more.
+    /// The entries from this index on have no quota, so a steal skips the threads that were robbed earlier.
     active: usize,
     /// The pool's objects, idle and in use, as of when its lock was taken.
     pub live: usize,
@@ -116,7 +116,9 @@ impl Stock {
         // SAFETY: `remove_cache` drops an entry with no quota, and otherwise it goes with this stock, for which see `new`.
         let entry = unsafe { CacheEntry::new(Arc::clone(&cache)) };
         // A `Vec` would start with room for four, and many pools have one thread.
-        self.entries.reserve_exact(usize::from(self.caches() == 0));
+        if self.entries.is_empty() {
+            self.entries.reserve_exact(1);
+        }
         self.entries.push(entry);
         cache
     }

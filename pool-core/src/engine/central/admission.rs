@@ -29,7 +29,7 @@ impl Central {
     /// An idle object from any thread, unless waiters have a right to it.
     pub fn take_idle(&self) -> Option<Node> {
         let mut state = self.lock();
-        if state.watches_releases() && !state.has_turn(None) {
+        if state.semaphore.watches_releases() && !state.has_turn(None) {
             return None;
         }
         state.take_from_anywhere()
@@ -47,13 +47,13 @@ impl Central {
     /// Frees the permit of the object `id`, which has been dropped or detached, or of one that was never made.
     pub fn free_permit(&self, id: Option<usize>) {
         if self.has_max_live {
-            self.lock().semaphore().free_permit(id);
+            self.lock().semaphore.free_permit(id);
         }
     }
 
     /// Takes a waiter out of the queue. If it had been woken, the next one is woken in its place.
     pub fn leave_queue(&self, ticket: Ticket) {
-        let waiter = self.lock().semaphore().queue.leave(ticket);
+        let waiter = self.lock().semaphore.queue.leave(ticket);
         Panics::finish(|panics| panics.catch(|| drop(waiter)));
     }
 
@@ -65,10 +65,8 @@ impl Central {
         if self.group.is_none() {
             state.limits.prewarmed = state.stock.live.min(state.limits.prewarmed + 1);
         }
-        if let Some(semaphore) = &mut state.semaphore {
-            semaphore.attach(node.id());
-        }
-        if state.watches_releases() {
+        state.semaphore.attach(node.id());
+        if state.semaphore.watches_releases() {
             state.steal_and_pause();
         }
     }
@@ -96,10 +94,9 @@ impl State {
         self.take()
     }
 
-    /// A waiter sees only the depot, as no cache has a quota while anyone waits.
+    /// A waiter sees only the depot, as no cache has a quota while anyone waits, unless the barrier was refused.
     fn has_turn(&self, ticket: Option<&Ticket>) -> bool {
-        let semaphore = self.semaphore.as_deref();
-        semaphore.is_none_or(|it| it.has_turn(self.stock.depot.len(), ticket))
+        self.semaphore.has_turn(self.stock.depot.len(), ticket)
     }
 
     fn admit_in_turn(
@@ -107,7 +104,7 @@ impl State {
         ticket: &mut Option<Ticket>,
         waiter: &mut Option<Waiter>,
     ) -> Option<Admitted> {
-        if !self.watches_releases() {
+        if !self.semaphore.watches_releases() {
             if let Some(node) = self.take_from_anywhere() {
                 return Some(Admitted::Idle(node));
             }
@@ -116,11 +113,9 @@ impl State {
                 self.steal_and_pause();
             }
         }
-        let has_turn = self.has_turn(ticket.as_ref());
-        let queue = &mut self.semaphore().queue;
-        if !has_turn {
+        if !self.has_turn(ticket.as_ref()) {
             if let Some(new) = waiter.take() {
-                *waiter = queue.wait(ticket, new);
+                *waiter = self.semaphore.queue.wait(ticket, new);
             }
             // A thief with no barrier may have left objects in the caller's cache that waiters have a right to.
             self.recall_own();
@@ -128,12 +123,12 @@ impl State {
         }
         if let Some(ticket) = ticket.take() {
             // It was woken, so `leave` returns no waker to drop under the lock.
-            queue.leave(ticket);
+            self.semaphore.queue.leave(ticket);
         }
         if let Some(node) = self.take_from_anywhere() {
             return Some(Admitted::Idle(node));
         }
-        self.semaphore().permits_taken += 1;
+        self.semaphore.take_permit();
         Some(Admitted::Create)
     }
 }

@@ -41,7 +41,7 @@ pub struct Central {
 
 pub(super) struct State {
     /// What it has committed is within the idle bound, and its caches have no quota while the semaphore watches releases.
-    /// Only a cache that is out of reach can break either rule.
+    /// Only a cache that a thief could not empty, because the barrier was refused, can break either rule.
     pub stock: Stock,
     /// What was counted under the lock, and by threads that have exited. Its `acquired` is that of the last snapshot.
     pub counters: Stats,
@@ -50,11 +50,11 @@ pub(super) struct State {
     pub period: Duration,
     /// How far real time has been counted. It is unknown after a tick, which reads no clock.
     pub counted_until: Option<Instant>,
-    pub semaphore: Option<Box<Semaphore>>,
+    pub semaphore: Semaphore,
     pub memberships: Memberships,
     /// The pool is in the list of those that decay by the clock.
     pub is_decaying: bool,
-    /// The idle bytes that the default timeout leaves this pool, of those that it leaves its group.
+    /// This pool's share of the idle bytes that the default timeout leaves its group.
     pub spared_bytes: u64,
     /// For how many more objects no cache gets a quota.
     pub paused_for: u32,
@@ -76,7 +76,7 @@ impl Central {
             limits,
             period: Duration::ZERO,
             counted_until: None,
-            semaphore: limits.max_live.map(Semaphore::new).map(Box::new),
+            semaphore: Semaphore::new(limits.max_live),
             memberships,
             is_decaying: false,
             spared_bytes: 0,
@@ -112,13 +112,11 @@ impl Central {
         let may_create = in_depot.objects == 0 && !self.has_max_live;
         self.has_nothing_to_offer.store(may_create, Relaxed);
         self.trimming.store(state.limits.trimming() as u8, Relaxed);
-        if let Some(semaphore) = &mut state.semaphore {
-            let waiters = semaphore.take_waiters(in_depot.objects);
-            drop(locked);
-            for waiter in waiters {
-                // The panic of another task's waker is not the caller's.
-                Panics::default().catch(|| waiter.wake());
-            }
+        let waiters = state.semaphore.take_waiters(in_depot.objects);
+        drop(locked);
+        for waiter in waiters {
+            // The panic of another task's waker is not the caller's.
+            Panics::default().catch(|| waiter.wake());
         }
     }
 
@@ -142,7 +140,7 @@ impl Central {
         state.stock.add_counts_to(&mut stats);
         let idle = state.stock.idle();
         // A pop counts nothing: what has become idle and is no longer there was acquired. The pushes were read first,
-        // so a snapshot that races with the owners can only be too low. It then keeps the last figure.
+        // so a snapshot that races with the owners can only be too low. It then keeps the last figure, or the misses.
         let not_acquired = stats.destroyed + idle.objects as u64;
         let acquired = (stats.created + stats.released).saturating_sub(not_acquired);
         stats.acquired = stats.acquired.max(acquired).max(stats.misses);
@@ -170,17 +168,8 @@ impl State {
             caches: self.stock.caches(),
             live: self.stock.live,
             idle_bound: self.limits.idle_bound(),
-            has_max_live: self.semaphore.is_some(),
+            has_max_live: self.limits.max_live.is_some(),
         }
-    }
-
-    pub fn semaphore(&mut self) -> &mut Semaphore {
-        self.semaphore.as_mut().expect("the pool has a `max_live`")
-    }
-
-    pub fn watches_releases(&self) -> bool {
-        let semaphore = self.semaphore.as_deref();
-        semaphore.is_some_and(Semaphore::watches_releases)
     }
 
     /// For each object that is taken or stored under the lock.
@@ -198,7 +187,8 @@ impl State {
 
     /// Gives the calling thread's cache, which has been recalled, as much of what is `wanted` as the limits allow.
     pub fn lend(&mut self, own: &Cache, mut wanted: Loan) {
-        if self.paused_for > 0 || self.watches_releases() || self.memberships.is_paused() {
+        if self.paused_for > 0 || self.semaphore.watches_releases() || self.memberships.is_paused()
+        {
             // It still gets its array, or the end of a pause would allocate in a pool that is warm.
             wanted.held = Amount::ZERO;
             wanted.quota = Amount::ZERO;
@@ -213,7 +203,7 @@ impl State {
         let allowed = self.memberships.draw_spare(allowed);
         wanted.held = held;
         wanted.quota = held + allowed.saturating_sub(committed);
-        own.limit_routine_heap(self.limits.most_heap());
+        own.clamp_routine_heap(0, self.limits.most_heap());
         self.stock.lend(own, wanted, capacity);
     }
 
@@ -225,7 +215,7 @@ impl State {
         needs_barrier
     }
 
-    /// The same for an acquire or a release, which may need it again and again.
+    /// Steals, and pauses caching if that took a barrier, so that acquires and releases do not keep repeating it.
     pub fn steal_and_pause(&mut self) {
         if self.steal() {
             self.paused_for = PAUSE;

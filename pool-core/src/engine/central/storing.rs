@@ -1,4 +1,4 @@
-//! A release that the thread's cache could not serve, and the stocking of new objects.
+//! A release that the thread's cache could not serve, and the adding of new objects.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -27,15 +27,14 @@ impl Central {
     ) -> Result<(), (Node, Option<Shortage>)> {
         let bytes = Amount::bytes_of(self.object_size, heap_bytes);
         let state = &mut **self.lock();
-        let semaphore = state.semaphore.as_ref();
-        let is_extra = semaphore.is_some_and(|it| it.extras.contains(&node.id()));
-        if is_extra || heap_bytes > state.limits.most_heap() {
+        if state.semaphore.extras.contains(&node.id()) || heap_bytes > state.limits.most_heap() {
             return Err((node, None));
         }
         let own = state.recall_own();
         if !state.find_room(bytes) {
             return Err((node, None));
         }
+        // A refusal counts as a use too, so that it brings the end of a pause nearer.
         state.note_use();
         if let Err(shortage) = state.memberships.draw_for_one_more(&state.stock, bytes) {
             return Err((node, Some(shortage)));
@@ -58,17 +57,14 @@ impl Central {
     }
 
     /// Takes a permit for an object that `add` is to make, if the limits allow one more.
-    pub fn reserve_for_stocking(&self) -> bool {
+    pub fn reserve_for_adding(&self) -> bool {
         let mut state = self.lock();
-        let semaphore = state.semaphore.as_ref();
-        let has_permit = semaphore.is_none_or(|it| it.available(0) > 0);
-        if !has_permit || !state.find_room(self.object_size as u64) {
-            return false;
+        let has_permit = state.semaphore.available(0) > 0;
+        let is_allowed = has_permit && state.find_room(self.object_size as u64);
+        if is_allowed {
+            state.semaphore.take_permit();
         }
-        if let Some(semaphore) = &mut state.semaphore {
-            semaphore.permits_taken += 1;
-        }
-        true
+        is_allowed
     }
 }
 

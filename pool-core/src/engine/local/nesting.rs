@@ -71,7 +71,7 @@ pub fn defer(node: Node, disposal: Disposal) {
 
 /// Runs `work`, which must not unwind, one level deeper. The compiler removes the counting if `work` calls nothing.
 ///
-/// Also returns whether this is the outermost level and has releases to finish, by a call of [`nested`].
+/// Also returns true if the caller must now call [`nested`], to finish the deferred releases.
 #[inline(always)]
 pub fn one_level_deeper<R>(work: impl FnOnce() -> R) -> (R, bool) {
     let before = state();
@@ -79,6 +79,7 @@ pub fn one_level_deeper<R>(work: impl FnOnce() -> R) -> (R, bool) {
     let result = work();
     let after = state() - LEVEL;
     set_state(after);
+    // The first comparison lets the compiler drop the second with the counting.
     (result, after != before && after == DEFERRED)
 }
 

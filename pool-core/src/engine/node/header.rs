@@ -42,7 +42,7 @@ pub struct State {
 #[derive(Clone, Copy, Default)]
 pub struct Growth {
     pub stage: Stage,
-    /// The last trim left under `2^left_bits` bytes above the small limit. Zero if it left none.
+    /// The last trim left under `2^left_bits` bytes above the small limit. A logarithm fits in the header.
     pub left_bits: u8,
 }
 

@@ -80,7 +80,7 @@ impl Sizing {
 
     /// The quota of a thread that has taken `demand` objects, and whose cache is to start with `held`.
     fn quota(&self, demand: usize, held: Amount) -> Amount {
-        // Some thread acquires. The others, if they only release, hide at most half of the pool together.
+        // If one thread acquires and the others only release, those together hide at most half of the pool.
         let unearned = (self.live / (2 * self.caches - 2).max(2)).min(FEW);
         let objects = demand.max(unearned).min(slots_for(self.live, self.caches));
         // Bytes for objects much larger than those that it holds would be kept from other caches and pools for nothing.

@@ -33,7 +33,7 @@ pub struct Stats {
     pub acquired: u64,
     /// Objects given back, whether they were then kept or destroyed.
     pub released: u64,
-    /// Objects made by the factory.
+    /// Objects made by the factory, or by a closure in its place.
     pub created: u64,
     /// Objects dropped by the pool, for any reason.
     pub destroyed: u64,
@@ -79,8 +79,8 @@ impl Stats {
         let count = |event| counts[event as usize];
         let refused = count(Event::Discarded) + count(Event::Rejected) + count(Event::Trimmed);
         self.released += count(Event::Pushed) + refused;
-        self.created += count(Event::Missed) + count(Event::Unused);
-        self.destroyed += refused + count(Event::Unused);
+        self.created += count(Event::Missed) + count(Event::Unwanted);
+        self.destroyed += refused + count(Event::Unwanted);
         self.misses += count(Event::Missed);
         self.detached += count(Event::Detached);
         self.rejected += count(Event::Rejected);
@@ -97,7 +97,7 @@ pub enum Event {
     Missed,
     Detached,
     /// An object was made, and destroyed before it was ever idle or in use.
-    Unused,
+    Unwanted,
     /// By request, or by a panic.
     Discarded,
     /// By a limit, `keep_if` or the reset.

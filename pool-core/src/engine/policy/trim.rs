@@ -3,7 +3,7 @@
 //! A use's *need* is what the object's lengths add up to before its reset. An object keeps its room while that is at most
 //! [`FACTOR`] times the mean need of the thread's recent uses, or the need of this use if that did not just make it large.
 //!
-//! If few uses are large, only the need of this use counts.
+//! If few uses are large, their mean counts as nothing.
 //!
 //! Scratch space that is emptied before its release has no lengths to show. Its need is seen only in a use that begins
 //! with no room, as growth. So such an object is trimmed now and then as a *probe*, and its other uses do not count.
@@ -70,6 +70,7 @@ pub struct Trimmer {
 impl Trimmer {
     /// Accounts for the releases that took the warm path since the last call. Outside a pass, all were of small objects.
     pub fn catch_up(&mut self, pushes: u64) {
+        // The next check is never more than a few hundred pushes away, so this fits.
         let unseen = (pushes - self.pushes_seen) as u16;
         self.pushes_seen = pushes;
         match self.pass {
@@ -121,7 +122,8 @@ impl Trimmer {
 
         let grew_slowly = growth.stage == Stage::Filled && !has_just_grown;
         let is_usual = excess <= self.most_kept(live, grew_slowly) && !is_doubted;
-        // An outlier goes at once, as the next use could be long in coming.
+        // An object that was large before and is filled again always stays. An outlier goes at once, as the next use could
+        // be long in coming. A use is steady unless it has just shown a new need.
         let (keeps, is_steady) = match need {
             Some(_) if is_explained && !has_just_grown => (true, true),
             Some(_) => (is_usual, false),

@@ -26,7 +26,8 @@ impl Waiter {
 /// A waiter's number. Those who came earlier have lower ones.
 pub struct Ticket(u64);
 
-/// A waiter is either queued, or woken. For one that is woken, an object or a permit is kept until it comes.
+/// A waiter is either queued, or woken. Newcomers leave an object or a permit for each that is woken. It may still find
+/// nothing, if `attach` or an eviction came first.
 #[derive(Default)]
 pub struct WaitQueue {
     /// Sorted by ticket. A waiter that gives up leaves a gap, so that the others need not move.

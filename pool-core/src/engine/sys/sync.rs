@@ -36,10 +36,13 @@ impl<T> Mutex<T> {
 pub fn wait_until(is_done: impl Fn() -> bool) {
     /// About two microseconds, in which a thread that is running finishes many times over.
     const SPINS: usize = 100;
-    for attempt in (0..).take_while(|_| !is_done()) {
-        match attempt < SPINS || cfg!(pool_core_loom) {
-            true => base::hint::spin_loop(),
-            false => std::thread::sleep(std::time::Duration::from_micros(50)),
+    let mut spins = 0;
+    while !is_done() {
+        if spins < SPINS || cfg!(pool_core_loom) {
+            base::hint::spin_loop();
+            spins += 1;
+        } else {
+            std::thread::sleep(std::time::Duration::from_micros(50));
         }
     }
 }

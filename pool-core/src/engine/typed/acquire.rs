@@ -50,6 +50,7 @@ impl<T: 'static> Handle<T> {
             Admitted::Create => {
                 let permit = self.permit();
                 let node = self.allocate(create()?);
+                // The pool's code takes over the permit with the object.
                 std::mem::forget(permit);
                 Ok(self.lease(self.code.create(self, Some(node), true).0))
             }

@@ -16,9 +16,11 @@ impl Core {
     pub fn add(&self, count: usize) -> usize {
         // The thread gets its cache now, so that using the objects allocates nothing.
         self.own_cache();
-        (0..count)
-            .take_while(|_| self.central.reserve_for_stocking() && self.add_one())
-            .count()
+        let mut added = 0;
+        while added < count && self.central.reserve_for_adding() && self.add_one() {
+            added += 1;
+        }
+        added
     }
 
     fn add_one(&self) -> bool {
@@ -27,7 +29,7 @@ impl Core {
             let Err(node) = self.store(node, heap_bytes, true, panics) else {
                 return true;
             };
-            panics.catch(|| object::destroy(node, Some(Event::Unused), true));
+            panics.catch(|| object::destroy(node, Some(Event::Unwanted), true));
             false
         })
     }

@@ -60,7 +60,7 @@ pub fn leave(core: &Core) {
     }
 }
 
-/// Does a piece of decay if one is due. Returns after how many releases to come again: none during a round. Never unwinds.
+/// Does a piece of decay if one is due. Returns how many releases may pass before the next look. Never unwinds.
 pub fn look(panics: &mut Panics) -> u64 {
     let due = DUE.load(Relaxed);
     if due == NEVER {
@@ -82,7 +82,7 @@ pub fn look(panics: &mut Panics) -> u64 {
         Some(0) => {}
         // It may have more, so the next release goes on with it.
         Some(_) => list().next = id,
-        // A plug-in, which has a list of its own, has closed it.
+        // It was closed by another copy of this crate, as in a plug-in, which has a list of its own.
         None => leave(),
     }
     0

@@ -126,7 +126,7 @@ impl<T> Lease<T> {
         release_slowly(returned(self.raw.into_node()), Disposal::Discard);
     }
 
-    /// Dropping `unused` may panic, which would leak the lease once it is a function's return value.
+    /// Drops `unused` while a panic would still release the lease. Rust leaks a return value if a later drop panics.
     #[inline(always)]
     pub fn after_dropping(self, unused: impl Sized) -> Self {
         drop(unused);

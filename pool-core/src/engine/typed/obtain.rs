@@ -82,7 +82,8 @@ impl Core {
         self.central.has_nothing_to_offer.load(Relaxed) && self.favourite.is_empty(self.id())
     }
 
-    /// Destroys an object that `validate` has refused. Its `max_live` permit is kept meanwhile, so the caller keeps its turn.
+    /// Destroys an object that `validate` has refused. Its `max_live` permit is kept meanwhile, so the caller keeps
+    /// its turn. An idle replacement has a permit of its own.
     #[cold]
     fn replace_invalid(&self, invalid: Node, may_create: bool) -> Option<Admitted> {
         self.central.count_invalid();
@@ -102,21 +103,22 @@ impl Core {
         if let Some(node) = self.own_cache().and_then(|own| own.pop(self.id())) {
             return Some(Admitted::Idle(node));
         }
+        // Most acquires need not wait, and so need no clone of their waker or thread.
         let at_once = |ticket: &mut _| self.central.admit(ticket, &mut None);
         match otherwise {
             Otherwise::StealOrFail => self.central.take_idle().map(Admitted::Idle),
             _ if self.can_skip_lock() => Some(Admitted::Create),
             Otherwise::Block(timeout) => at_once(&mut None).or_else(|| self.block(timeout)),
-            Otherwise::Poll(ticket, waker) => at_once(ticket).or_else(|| {
-                nesting::finish_before_waiting(release::dispose);
-                self.queue(ticket, Waiter::Task(waker.clone()))
-            }),
+            Otherwise::Poll(ticket, waker) => {
+                at_once(ticket).or_else(|| self.queue(ticket, Waiter::Task(waker.clone())))
+            }
         }
     }
 
     /// Joins the queue for `max_live` or stays in it, unless the caller's turn has come.
     #[cold]
     fn queue(&self, ticket: &mut Option<Ticket>, waiter: Waiter) -> Option<Admitted> {
+        nesting::finish_before_waiting(release::dispose);
         let mut waiter = Some(waiter);
         let admitted = self.central.admit(ticket, &mut waiter)?;
         // A waker's destructor must not cost the caller its turn.
@@ -129,7 +131,6 @@ impl Core {
         if !sync::CAN_BLOCK || timeout == Some(Duration::ZERO) {
             return None;
         }
-        nesting::finish_before_waiting(release::dispose);
         // A deadline too far off to represent is no deadline.
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         let ticket = &mut None;

@@ -54,7 +54,7 @@ impl Core {
 impl PoolOfCache for Core {
     fn visit(&self, cache: &Cache, is_exiting: bool) {
         let evicted = self.central.visit(cache, is_exiting);
-        // Another thread has had these evicted, so their panics are not the caller's.
+        // Another thread's operation caused these evictions, so their panics are not the caller's.
         destroy_evicted(evicted, &mut Panics::default());
     }
 }

@@ -18,7 +18,7 @@ const MOST_ATTEMPTS: usize = 4;
 /// What a reset came to: a reusable object, one that must go and be counted as this, or a panic.
 pub type Outcome = Result<Result<Usage, Event>, Payload>;
 
-/// The rest of a release whose reset went well, but whose object the warm path has not pushed.
+/// The rest of a release whose reset went well, but whose push failed. At a pool's bound, it is a short way to destruction.
 #[cold]
 #[inline(never)]
 pub fn finish_push(node: Node, usage: Usage) {
@@ -36,10 +36,13 @@ pub fn finish_release(node: Node, outcome: Outcome) {
         return;
     }
     nesting::nested(dispose, |panics| {
-        let stored = match outcome.map_err(|payload| panics.keep(payload)) {
+        let stored = match outcome {
             Ok(Ok(usage)) => keep(node, usage, panics),
             Ok(Err(event)) => Err((node, event)),
-            Err(()) => Err((node, Event::Discarded)),
+            Err(payload) => {
+                panics.keep(payload);
+                Err((node, Event::Discarded))
+            }
         };
         if let Err((node, event)) = stored {
             panics.catch(|| object::destroy(node, Some(event), true));
@@ -66,6 +69,7 @@ pub fn dispose(mut node: Node, disposal: Disposal) {
     };
     let (code, value) = Core::code_and_value(&mut node);
     let check_in = AssertUnwindSafe(|| code.check_in(value, may_stay));
+    // `finish_release` also finishes any releases that this defers.
     let (outcome, _) = nesting::one_level_deeper(|| catch_unwind(check_in));
     finish_release(node, outcome);
 }
@@ -75,12 +79,12 @@ fn keep(mut node: Node, usage: Usage, panics: &mut Panics) -> Result<(), (Node, 
     let own = Core::of(&node).own_cache();
     let mut heap = usage.heap;
     if let Some(own) = own {
-        let pushes = own.pushes();
-        // This release may not end in a push, so it brings the next check nearer by itself.
-        own.next_check.set(match own.next_check.get() {
-            later if later > pushes => later - 1,
-            _ => pushes + decay::look(panics),
-        });
+        if own.pushes() < own.next_check.get() {
+            // This release may not end in a push, so it brings the next check nearer by itself.
+            own.next_check.set(own.next_check.get() - 1);
+        } else {
+            own.next_check.set(own.pushes() + decay::look(panics));
+        }
         match trimming::trim(&mut node, usage, &own, panics) {
             Ok(left) => heap = left,
             Err(event) => return Err((node, event)),

@@ -162,7 +162,7 @@ impl<T: 'static, R: Reset<T>, F: Fn() -> T> UserCode for Code<T, R, F> {
         let mut node = given.unwrap_or_else(|| unsafe { object::allocate(core, &self.create) });
         std::mem::forget(permit);
         let value = self.typed(Core::code_and_value(&mut node).1);
-        let mut if_it_panics = Event::Unused;
+        let mut if_it_panics = Event::Unwanted;
         let prepare = AssertUnwindSafe(|| {
             self.reset.reset_new(value, is_given);
             let heap = self.heap_bytes(value);

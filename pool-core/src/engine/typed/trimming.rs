@@ -20,7 +20,7 @@ pub fn trim(
     let core = Core::of(node);
     // This comes after the cache's visit, so that a `max_object_bytes` that was just lowered holds for the warm path too.
     if core.central.refuses(usage.heap) {
-        own.limit_routine_heap(0);
+        own.clamp_routine_heap(0, 0);
         return Err(Event::Rejected);
     }
     let initial_heap = core.initial_heap.load(Relaxed);
@@ -40,10 +40,12 @@ pub fn trim(
         trimmer.keeps(growth, usage.used, usage.heap - small, live, replaces)
     };
     // The warm path may push objects as large as the largest that came here. Outside a pass, they must also be small.
-    own.raise_routine_heap(usage.heap);
-    match trimmer.pass {
-        0 => own.limit_routine_heap(small),
-        pass => own.check_within(1 + u64::from(pass)),
+    if trimmer.pass == 0 {
+        own.clamp_routine_heap(usage.heap, small);
+    } else {
+        own.clamp_routine_heap(usage.heap, usize::MAX);
+        let end_of_pass = own.pushes() + 1 + u64::from(trimmer.pass);
+        own.next_check.set(own.next_check.get().min(end_of_pass));
     }
     if keeps {
         return Ok(usage.heap);
