@@ -20,10 +20,29 @@ impl Central {
         waiter: &mut Option<Waiter>,
     ) -> Option<Admitted> {
         let mut state = self.lock();
-        if !self.has_max_live {
-            return Some(state.take().map_or(Admitted::Create, Admitted::Idle));
+        if !state.has_turn(None) && !state.semaphore.watches_releases() {
+            // A cache may have an object. And if the caller is to wait, every release must take the lock from now on.
+            if waiter.is_some() || state.stock.has_cached() {
+                state.steal_and_pause();
+            }
         }
-        state.admit_in_turn(ticket, waiter)
+        if !state.has_turn(ticket.as_ref()) {
+            if let Some(new) = waiter.take() {
+                *waiter = state.semaphore.queue.wait(ticket, new);
+            }
+            // A thief with no barrier may have left objects in the caller's cache that waiters have a right to.
+            state.recall_own();
+            return None;
+        }
+        if let Some(ticket) = ticket.take() {
+            // It was woken, so `leave` returns no waker to drop under the lock.
+            state.semaphore.queue.leave(ticket);
+        }
+        if let Some(node) = state.take_or_steal(false) {
+            return Some(Admitted::Idle(node));
+        }
+        state.semaphore.take_permit();
+        Some(Admitted::Create)
     }
 
     /// An idle object from any thread, unless waiters have a right to it.
@@ -32,16 +51,12 @@ impl Central {
         if state.semaphore.watches_releases() && !state.has_turn(None) {
             return None;
         }
-        state.take_from_anywhere()
+        state.take_or_steal(true)
     }
 
     /// Another idle object, for a caller that has destroyed an invalid one and so has had its turn.
     pub fn take_replacement(&self, search_all: bool) -> Option<Node> {
-        let mut state = self.lock();
-        match search_all || self.has_max_live {
-            true => state.take_from_anywhere(),
-            false => state.take(),
-        }
+        self.lock().take_or_steal(search_all)
     }
 
     /// Frees the permit of the object `id`, which has been dropped or detached, or of one that was never made.
@@ -85,9 +100,11 @@ impl State {
         Some(node)
     }
 
-    fn take_from_anywhere(&mut self) -> Option<Node> {
+    /// Other threads' caches are searched too if the caller asks, and always under a `max_live`.
+    fn take_or_steal(&mut self, search_all: bool) -> Option<Node> {
         let near = self.take();
-        if near.is_some() || !self.stock.has_cached() {
+        let may_steal = search_all || self.limits.max_live.is_some();
+        if near.is_some() || !may_steal || !self.stock.has_cached() {
             return near;
         }
         self.steal_and_pause();
@@ -97,38 +114,5 @@ impl State {
     /// A waiter sees only the depot, as no cache has a quota while anyone waits, unless the barrier was refused.
     fn has_turn(&self, ticket: Option<&Ticket>) -> bool {
         self.semaphore.has_turn(self.stock.depot.len(), ticket)
-    }
-
-    fn admit_in_turn(
-        &mut self,
-        ticket: &mut Option<Ticket>,
-        waiter: &mut Option<Waiter>,
-    ) -> Option<Admitted> {
-        if !self.semaphore.watches_releases() {
-            if let Some(node) = self.take_from_anywhere() {
-                return Some(Admitted::Idle(node));
-            }
-            if waiter.is_some() && !self.has_turn(None) {
-                // Every release must now take the lock. This may also find one that has just happened.
-                self.steal_and_pause();
-            }
-        }
-        if !self.has_turn(ticket.as_ref()) {
-            if let Some(new) = waiter.take() {
-                *waiter = self.semaphore.queue.wait(ticket, new);
-            }
-            // A thief with no barrier may have left objects in the caller's cache that waiters have a right to.
-            self.recall_own();
-            return None;
-        }
-        if let Some(ticket) = ticket.take() {
-            // It was woken, so `leave` returns no waker to drop under the lock.
-            self.semaphore.queue.leave(ticket);
-        }
-        if let Some(node) = self.take_from_anywhere() {
-            return Some(Admitted::Idle(node));
-        }
-        self.semaphore.take_permit();
-        Some(Admitted::Create)
     }
 }

@@ -43,7 +43,9 @@ impl Drop for RawLease {
     #[inline]
     fn drop(&mut self) {
         // SAFETY: the lease is not used again.
-        let node = returned(unsafe { ManuallyDrop::take(&mut self.0) });
+        let node = unsafe { ManuallyDrop::take(&mut self.0) };
+        #[cfg(feature = "track")]
+        node.header().site.store(None);
         // With a single call, this is small enough to be inlined in landing pads too, so a guard can stay in a register.
         let release = match std::thread::panicking() {
             true => release_in_panic,
@@ -61,13 +63,6 @@ fn release_in_panic(mut node: Node) {
         true => release_slowly(node, Disposal::Recycle),
         false => release_slowly(node, Disposal::Destroy),
     }
-}
-
-#[inline(always)]
-fn returned(node: Node) -> Node {
-    #[cfg(feature = "track")]
-    node.header().site.store(None);
-    node
 }
 
 /// The sole owner of a `T` that is in use.
@@ -123,7 +118,7 @@ impl<T> Lease<T> {
     }
 
     pub fn discard(self) {
-        release_slowly(returned(self.raw.into_node()), Disposal::Discard);
+        release_slowly(self.raw.into_node(), Disposal::Discard);
     }
 
     /// Drops `unused` while a panic would still release the lease. Rust leaks a return value if a later drop panics.
