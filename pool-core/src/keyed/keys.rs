@@ -21,7 +21,7 @@ use crate::pool::Pool;
 /// Fewer would hold less memory, and more often make threads fill their shortcuts again.
 const FEW: usize = 8;
 /// What a key's pool and its entries in the maps take, and half as much again for the keys that wait to be retired.
-const BYTES_PER_KEY: usize = 2600;
+const BYTES_PER_KEY: usize = 2750;
 
 pub type MakeBlueprint<T> = Box<dyn Fn(Arc<LastUse>) -> Blueprint<T> + Send + Sync>;
 

@@ -25,7 +25,7 @@ const _: () = assert!(align_of::<Slot>() > BUSY);
 
 /// A pool, as the owner of one of its caches sees it.
 pub trait PoolOfCache {
-    /// Renews the loan of a cache that was asked to visit, or takes back that of a thread that `is_exiting`. Never unwinds.
+    /// Renews the loan of a thread that was asked to visit, or ends it if that `is_exiting`. Never unwinds.
     fn visit(&self, cache: &Cache, is_exiting: bool);
 }
 
@@ -216,9 +216,9 @@ impl Cache {
     ///
     /// # Safety
     ///
-    /// The caller holds the pool's lock. The slots `1..=len` own nodes of the cache's pool. The array stays allocated, and
-    /// nobody else writes it or reads a `node` in it, until no node of the pool exists, or the gates are closed and the
-    /// owner is known to be outside them.
+    /// The caller holds the pool's lock. The slots `1..=len` own nodes of the cache's pool. The array stays allocated,
+    /// and nobody else writes it or reads a `node` in it, until no node of the pool exists, or the gates are closed and
+    /// the owner is known to be outside them.
     pub(super) unsafe fn open(&self, slots: &[Slot], len: usize, room: u64) {
         assert!(len < slots.len());
         let slot = |at: usize| slots.as_ptr().wrapping_add(at).cast_mut();

@@ -199,7 +199,7 @@ impl Stock {
         }
     }
 
-    /// Recalls every cache. If any has a quota, that takes a barrier, unless `earlier` had one and no gate has opened since.
+    /// Recalls every cache. If any has a quota, that takes a barrier, unless `earlier` had one and no gate opened.
     /// If the system has begun to refuse the barrier, a cache that has no fences keeps its quota until its owner comes.
     pub fn steal(&mut self, earlier: Option<&ClosedGates>) {
         let now = self.close_gates();
@@ -234,8 +234,8 @@ impl Stock {
             .any(|it| it.is_old && it.held().objects > 0)
     }
 
-    /// Frees the arrays that are for far more objects than the pool has. The caches are looked at only when the depot has
-    /// halved. An owner that may be using its array frees it at its next visit.
+    /// Frees the arrays that are for far more objects than the pool has. The caches are looked at only when the depot
+    /// has halved. An owner that may be using its array frees it at its next visit.
     pub fn shrink(&mut self) {
         if !self.depot.shrink_to(self.live) {
             return;

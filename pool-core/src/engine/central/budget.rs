@@ -1,4 +1,4 @@
-//! One bound on the idle objects of several pools: the sizes of a buffer pool, the keys of a keyed pool, or the registry.
+//! One bound on the idle objects of several pools: a buffer pool's sizes, a keyed pool's keys, or the registry.
 //!
 //! Each pool is charged for its depot and for its caches' quotas. When a release finds no room, the budget first takes
 //! back all quotas. If that is not enough, it evicts from the other pools, starting with the one that was used longest
@@ -33,7 +33,7 @@ pub struct Request {
     pub(super) room: Charge,
     /// The number of the account that it is for, whose own objects stay.
     pub(super) asker: Option<u64>,
-    /// Only objects that stayed idle from one tick to the next may go, as far as `min_idle` and `max_expired_per_tick` allow.
+    /// Only objects that stayed idle between two ticks may go, as far as `min_idle` and `max_expired_per_tick` allow.
     pub(super) only_unused: bool,
 }
 
@@ -65,14 +65,14 @@ pub struct Budget {
 
 /// A pool's last use, and its account's number.
 pub(super) type Rank = (u64, u64);
-/// Stands for the last use of a pool that has quotas, or was used after it got its rank. The pool stays there until room
-/// is short, so a warm pool never changes the list, which could allocate.
+/// Stands for the last use of a pool that has quotas, or was used after it got its rank. The pool stays there until
+/// room is short, so a warm pool never changes the list, which could allocate.
 pub(super) const RECENT: u64 = u64::MAX;
 
 #[derive(Default)]
 pub(super) struct Accounts {
     pub bound: Amount,
-    /// It is above the bound only after that was lowered, a pool joined with idle objects, or a key's pool got another cache.
+    /// It passes the bound only if that is lowered, a pool joins with idle objects, or a key's pool gets another cache.
     pub charged: Charge,
     /// The pools that have a charge, and some [`RECENT`] ones that no longer have.
     pub by_last_use: BTreeMap<Rank, Arc<dyn Member>>,
@@ -169,7 +169,7 @@ impl Budget {
         destroyed
     }
 
-    /// If there is no `room`, has the recent pools empty their caches, with one barrier for all, and take their true ranks.
+    /// If there is no `room`, the recent pools empty their caches, with one barrier for all, and take their true ranks.
     fn recall_quotas(&self, room: Charge) {
         let accounts = self.accounts.lock();
         if accounts.has_room(room) {

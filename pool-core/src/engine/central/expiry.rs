@@ -14,7 +14,7 @@ const SPARED_BYTES: u64 = 1 << 20;
 const PIECE: Amount = Amount::new(1024, 2 << 20);
 
 impl Central {
-    /// Returns the objects that expired, no more than `most`. With no time given, it counts the real time since the last call.
+    /// Returns up to `most` objects that expired. With no time given, it counts the real time since the last call.
     pub fn tick(&self, elapsed: Option<Duration>, most: usize) -> Evicted {
         let mut state = self.lock();
         state.limits.is_ticked |= elapsed.is_some();

@@ -72,7 +72,7 @@ impl Memberships {
         }
     }
 
-    /// The charge for the stock and `more`. A key that has nothing idle is soon dropped, so its bookkeeping then counts no more.
+    /// The charge for the stock and `more`. A key with nothing idle is soon dropped, so its bookkeeping is left out.
     fn charge(&self, stock: &Stock, more: Amount) -> Charge {
         let idle = stock.committed() + more;
         let mut bookkeeping = 0;

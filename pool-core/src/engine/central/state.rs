@@ -40,8 +40,8 @@ pub struct Central {
 }
 
 pub(super) struct State {
-    /// What it has committed is within the idle bound, and its caches have no quota while the semaphore watches releases.
-    /// Only a cache that a thief could not empty, because the barrier was refused, can break either rule.
+    /// What it has committed is within the idle bound, and its caches have no quota while the semaphore watches
+    /// releases. Only a cache that a thief could not empty, because the barrier was refused, can break either rule.
     pub stock: Stock,
     /// What was counted under the lock, and by threads that have exited. Its `acquired` is that of the last snapshot.
     pub counters: Stats,

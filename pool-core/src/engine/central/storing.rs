@@ -17,7 +17,7 @@ impl Central {
 
     /// Makes an object idle, if every limit allows. If the pool must now decay, calls `join` under the lock.
     ///
-    /// An object that is refused is not counted. It comes back with a shortage if a shared budget may be able to make room.
+    /// A refused object is not counted. It comes back with a shortage if a shared budget may be able to make room.
     pub fn store(
         &self,
         node: Node,

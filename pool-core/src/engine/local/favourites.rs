@@ -19,8 +19,8 @@ const FAVOURITES: usize = 1 << u8::BITS;
 per_thread! {
     /// The thread's favourites. Each one that is set points to the cache of a live [`LocalCache`] of this thread.
     ///
-    /// It has no destructor, so using it costs no check. On a target with no native thread-locals, an exiting thread may
-    /// lose it early and then find it empty.
+    /// It has no destructor, so using it costs no check. On a target with no native thread-locals, an exiting thread
+    /// may lose it early and then find it empty.
     static SLOTS: [Cell<Option<NonNull<Cache>>>; FAVOURITES] = [const { Cell::new(None) }; FAVOURITES];
 }
 

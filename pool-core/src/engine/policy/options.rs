@@ -72,7 +72,7 @@ impl Options {
         self.max_object_bytes.unwrap_or(usize::MAX)
     }
 
-    /// An object of `size` with this much heap or more cannot be kept, whatever the caches hold. A smaller one may be refused too.
+    /// An object of `size` with this much heap or more is refused, whatever the caches hold. A smaller one may be too.
     pub(in crate::engine) fn too_much_heap(&self, in_depot: Amount, size: usize) -> u64 {
         let room = match self.trimming() {
             // An outlier counts as trimmed even if the pool has no room for it, so it must get as far as the trimmer.

@@ -47,8 +47,8 @@ pub struct Sizing {
 }
 
 impl Sizing {
-    /// What a thread should have once it has released an object of `bytes`. If its cache cannot grow to take that one, the
-    /// others stay in the depot.
+    /// What a thread should have once it has released an object of `bytes`. If its cache cannot grow to take that one,
+    /// the others stay in the depot.
     pub fn after_release(&self, last: Loan, bytes: u64) -> Loan {
         let object = Amount::new(1, bytes);
         let demand = last.demand.saturating_sub(1);

@@ -8,8 +8,8 @@ use super::wait_queue::{Ticket, WaitQueue, Waiter};
 pub struct Semaphore {
     /// Without one, every caller has its turn and no permits are counted.
     max_live: Option<usize>,
-    /// An object takes a permit from before its creation until it has been dropped. What it holds, such as a connection,
-    /// is what the limit is for.
+    /// An object takes a permit from before its creation until it has been dropped. What it holds, such as a
+    /// connection, is what the limit is for.
     permits_taken: usize,
     /// The ids of the objects that were attached beyond the limit, and so must not be kept.
     pub extras: BTreeSet<usize>,

@@ -47,8 +47,8 @@ pub struct Stats {
     pub expired: u64,
     /// The part of `destroyed` that a limit, `keep_if` or the reset refused at release, or `validate` at acquire.
     pub rejected: u64,
-    /// The part of `destroyed` that [`auto_trim`](crate::PoolBuilder::auto_trim) found too large. Freeing room inside an
-    /// object does not count.
+    /// The part of `destroyed` that [`auto_trim`](crate::PoolBuilder::auto_trim) found too large. Freeing room inside
+    /// an object does not count.
     pub trimmed: u64,
     /// The most objects alive at once, idle and in use together.
     pub peak: u64,

@@ -17,8 +17,8 @@ use crate::engine::node::header::{Growth, Stage};
 const FACTOR: usize = 4;
 /// Where needs vary, up to this many times their mean is added to the mean. More would let an outlier stay.
 const MOST_SPREAD: usize = 7;
-/// A use is large if it needs over this many eighths of the small limit. Less would keep room for buffers with a heavy tail,
-/// and more would trim small trees.
+/// A use is large if it needs over this many eighths of the small limit. Less would keep room for buffers with a heavy
+/// tail, and more would trim small trees.
 const LARGE_USE_EIGHTHS: usize = 3;
 /// Room is kept for large uses only if at least this share of the uses is large. Less would allocate less, and copy more.
 const LEAST_SHARE: f32 = 0.25;
@@ -28,8 +28,8 @@ const SMALL: usize = 16 << 10;
 const ALL_SMALL: usize = 8 << 20;
 /// The mean is over about this many uses. Fewer would adapt sooner, and take chance for a change.
 const USES_IN_MEAN: u16 = 16;
-/// The uses between probes, for an object of a mebibyte. A smaller one is probed up to 16 times less often, as a probe costs it
-/// more beside its work.
+/// The uses between probes, for an object of a mebibyte. A smaller one is probed up to 16 times less often, as a probe
+/// costs it more beside its work.
 const USES_PER_PROBE: usize = 64;
 /// A pass is for fewer releases than this. More would make large objects cheaper, and notice a change later.
 const LONGEST_PASS: u8 = 64;
@@ -84,8 +84,8 @@ impl Trimmer {
         self.pass = 0;
     }
 
-    /// Whether an object that has `above_small` bytes more than the small limit keeps them, after a use that filled `used`.
-    /// The pool has `live` objects, and `replaces` those that it trims.
+    /// Whether an object that has `above_small` bytes more than the small limit keeps them, after a use that filled
+    /// `used`. The pool has `live` objects, and `replaces` those that it trims.
     pub fn keeps(
         &mut self,
         growth: &mut Growth,
@@ -122,8 +122,8 @@ impl Trimmer {
 
         let grew_slowly = growth.stage == Stage::Filled && !has_just_grown;
         let is_usual = excess <= self.most_kept(live, grew_slowly) && !is_doubted;
-        // An object that was large before and is filled again always stays. An outlier goes at once, as the next use could
-        // be long in coming. A use is steady unless it has just shown a new need.
+        // An object that was large before and is filled again always stays. An outlier goes at once, as the next use
+        // could be long in coming. A use is steady unless it has just shown a new need.
         let (keeps, is_steady) = match need {
             Some(_) if is_explained && !has_just_grown => (true, true),
             Some(_) => (is_usual, false),

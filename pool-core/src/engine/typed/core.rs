@@ -16,8 +16,8 @@ use crate::engine::sys::sync::{AtomicUsize, Mutex};
 
 /// The user's code for one pool, without its type. Each method panics if it is given an object of another pool.
 pub trait UserCode {
-    /// Runs the factory unless an object is `given`, and then the first reset. If that `is_for_acquire`, counts the miss
-    /// and runs its hooks. Also returns the object's heap bytes. The caller must have the right to create.
+    /// Runs the factory unless an object is `given`, and then the first reset. If that `is_for_acquire`, counts the
+    /// miss and runs its hooks. Also returns the object's heap bytes. The caller must have the right to create.
     fn create(&self, core: &Core, given: Option<Node>, is_for_acquire: bool) -> (Node, usize);
 
     /// Replaces the value by one from the factory, and runs `on_destroy` on the old one.

@@ -6,8 +6,8 @@ use crate::engine::sys::unwind::Panics;
 
 /// What every release does to an object that may be kept.
 pub trait Reset<T>: Send + Sync + 'static {
-    /// Returns the heap bytes that the value's contents filled. An error says what to count the value as, if it cannot be
-    /// made like a new one.
+    /// Returns the heap bytes that the value's contents filled. An error says what to count the value as, if it cannot
+    /// be made like a new one.
     fn reset(&self, value: &mut T) -> Result<usize, Event>;
 
     /// The first reset of an object. One that `is_given` is not from the pool's factory.

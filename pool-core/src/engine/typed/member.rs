@@ -38,7 +38,7 @@ impl SendCore {
     pub fn with<R>(&self, work: impl FnOnce(&Central) -> R) -> Option<R> {
         let core = self.upgrade()?;
         let result = work(&core.central);
-        // This may have become the last reference to the pool, whose closures have destructors. Their panic is not the caller's.
+        // If this is now the last reference, it drops the pool's closures. Their panic is not the caller's.
         Panics::default().catch(|| drop(core));
         Some(result)
     }

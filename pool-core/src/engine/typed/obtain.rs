@@ -24,7 +24,7 @@ pub enum Otherwise<'a> {
     StealOrFail,
     /// Creates an object. With a `max_live` it steals first, and at the limit blocks the thread for at most this long.
     Block(Option<Duration>),
-    /// The same, but at the limit it queues the waker, and leaves a ticket for the task to poll with again or to give back.
+    /// The same, but at the limit it queues the waker, and leaves a ticket for the task to poll with or give back.
     Poll(&'a mut Option<Ticket>, &'a Waker),
 }
 

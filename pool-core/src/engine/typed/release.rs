@@ -12,13 +12,13 @@ use crate::engine::policy::trim::Usage;
 use crate::engine::sys::is_process_exiting;
 use crate::engine::sys::unwind::{Panics, Payload};
 
-/// The most attempts to store one object. A pool may have two budgets to ask for room, and other threads may take it first.
+/// The most attempts to store one object. A pool may have two budgets, and other threads may take the room first.
 const MOST_ATTEMPTS: usize = 4;
 
 /// What a reset came to: a reusable object, one that must go and be counted as this, or a panic.
 pub type Outcome = Result<Result<Usage, Event>, Payload>;
 
-/// The rest of a release whose reset went well, but whose push failed. At a pool's bound, it is a short way to destruction.
+/// The rest of a release whose reset went well, but whose push failed. It saves a full pool the general path.
 #[cold]
 #[inline(never)]
 pub fn finish_push(node: Node, usage: Usage) {

@@ -1,4 +1,4 @@
-//! What is compiled for each pool's type: the warm path of a release, creation, destruction, and the calls of its hooks.
+//! What is compiled for each pool's type: a release's warm path, creation, destruction, and the calls of its hooks.
 
 use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -59,8 +59,8 @@ fn reset_nested<T: 'static, R: Reset<T>, F, const HAS_HOOKS: bool>(
     nesting::one_level_deeper(|| catch_unwind(work))
 }
 
-/// Counts the `event` if there is one, runs `on_destroy`, drops the value and frees its block, whichever of them panics.
-/// Then it passes on the first panic. It is not a method, as the pool may end during the call.
+/// Counts the `event` if there is one, runs `on_destroy`, drops the value and frees its block, whichever of them
+/// panics. Then it passes on the first panic. It is not a method, as the pool may end during the call.
 ///
 /// # Safety
 ///
