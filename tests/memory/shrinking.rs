@@ -58,6 +58,21 @@ fn clear_shrinks_the_caches_that_an_earlier_removal_left_alone() {
 }
 
 #[test]
+fn clear_shrinks_the_caches_of_a_pool_whose_depot_was_never_large() {
+    let _alone = alone();
+    let pool = Pool::<Particle>::builder().max_idle(64).build();
+    let sleepers: Vec<_> = (0..8).map(|_| Sleeper::spawn()).collect();
+    let _kept = hold(&pool, 40);
+    let left = bytes_left_by(|| {
+        let burst = hold(&pool, 5000);
+        sleepers.iter().for_each(|sleeper| sleeper.cycle(&pool, 1));
+        drop(burst);
+        pool.clear();
+    });
+    assert!(left < NOISE);
+}
+
+#[test]
 fn expiry_shrinks_the_caches_of_threads_that_keep_working() {
     let _alone = alone();
     let pool = Pool::<Particle>::new();

@@ -67,3 +67,16 @@ fn a_sleeping_thread_hides_at_most_one_of_the_buffers_that_grew_after_its_cache_
     let _held = hold(&pool, 100);
     assert!(pool.stats().created <= 101);
 }
+
+#[test]
+fn threads_that_swap_roles_do_not_fill_their_caches_with_what_they_once_handed_on() {
+    let pool = Pool::<String>::new();
+    let threads = [(); 2].map(|()| Sleeper::spawn());
+    for round in 0..4000 {
+        let (producer, theirs) = (round / 100 % 2, pool.clone());
+        let batch = threads[producer].run(move || hold(&theirs, 16));
+        threads[1 - producer].run(move || drop(batch));
+    }
+    let peak = balanced(pool.stats()).peak;
+    assert!(peak <= 512, "{peak} objects, with 16 in use");
+}
