@@ -86,13 +86,11 @@ impl Depot {
         }
     }
 
-    /// Frees the room if that is for far more than `live` objects, and returns whether it was.
-    pub(super) fn shrink_to(&mut self, live: usize) -> bool {
-        let is_too_large = live < self.idle.capacity() / 2;
-        if is_too_large {
+    /// Frees the room if that is for far more than `live` objects.
+    pub fn shrink_to(&mut self, live: usize) {
+        if live < self.idle.capacity() / 2 {
             self.idle.shrink_to(live + 1);
         }
-        is_too_large
     }
 
     pub fn push(&mut self, node: Node, bytes: u64) {

@@ -8,7 +8,7 @@ use super::entry::CacheEntry;
 use super::stack::{Cache, PoolOfCache};
 use crate::engine::node::header::PoolId;
 use crate::engine::policy::amount::Amount;
-use crate::engine::policy::quota::{Loan, slots_for};
+use crate::engine::policy::quota::{FEW, Loan};
 use crate::engine::policy::stats::{Event, Stats};
 use crate::engine::sys::barrier;
 
@@ -23,6 +23,8 @@ pub struct Stock {
     active: usize,
     /// The pool's objects, idle and in use, as of when its lock was taken.
     pub live: usize,
+    /// No cache's array has room for more objects than this, so most evictions need not look for one to shrink.
+    most_capacity: usize,
     /// The sum of the caches' quotas.
     quotas: Amount,
     /// How often a cache's gates have been opened.
@@ -57,6 +59,7 @@ impl Stock {
             entries: Vec::new(),
             active: 0,
             live: 0,
+            most_capacity: 0,
             quotas: Amount::ZERO,
             openings: 0,
         }
@@ -157,15 +160,16 @@ impl Stock {
         self.quotas = self.quotas - quota;
         let misses = own.shared.events()[Event::Missed as usize];
         let new_misses = misses - std::mem::replace(&mut entry.misses_seen, misses);
-        // The objects that a producer has handed on would otherwise add up for ever.
-        entry.demand = entry
-            .demand
-            .saturating_add(new_misses as usize)
-            .min(self.live);
+        // Only objects that neither the depot nor another quota covers can still come back to this thread. Allow a few.
+        let covered = self.depot.len() + self.quotas.objects;
+        let uncovered = self.live.saturating_sub(covered);
+        let most = uncovered.max(FEW.min(self.live).saturating_sub(held.objects));
+        entry.demand = entry.demand.saturating_add(new_misses as usize).min(most);
+        let demand = entry.demand;
         Loan {
             held,
             quota,
-            demand: entry.demand,
+            demand,
         }
     }
 
@@ -181,6 +185,7 @@ impl Stock {
             entry.resize(capacity);
         }
         entry.demand = loan.demand;
+        self.most_capacity = self.most_capacity.max(entry.capacity());
         if loan.quota.objects > 0 {
             self.openings += 1;
             entry.lend(own, &mut self.depot, loan.held, loan.quota);
@@ -234,18 +239,20 @@ impl Stock {
             .any(|it| it.is_old && it.held().objects > 0)
     }
 
-    /// Frees the arrays that are for far more objects than the pool has. The caches are looked at only when the depot
-    /// has halved. An owner that may be using its array frees it at its next visit.
-    pub fn shrink(&mut self) {
-        if !self.depot.shrink_to(self.live) {
+    /// Frees the arrays that are for far more than `capacity` objects. An owner that may be using its own does that at
+    /// its next visit.
+    pub fn shrink_caches(&mut self, capacity: usize) {
+        let most = 2 * capacity;
+        if self.most_capacity <= most {
             return;
         }
-        let most = 2 * slots_for(self.live, self.caches());
+        self.most_capacity = most;
         for entry in self.entries.iter_mut().filter(|it| it.capacity() > most) {
             match entry.has_quota() {
                 true => entry.shared().ask_for_visit(),
                 false => entry.resize(0),
             }
+            self.most_capacity = self.most_capacity.max(entry.capacity());
         }
     }
 }

@@ -101,6 +101,7 @@ impl State {
             self.counters.destroyed += 1;
             self.stock.live = self.stock.live.saturating_sub(1);
         }
+        self.stock.shrink_caches(self.sizing().slots());
         evicted
     }
 }

@@ -14,7 +14,7 @@ use crate::engine::cache::stock::Stock;
 use crate::engine::local::{favourites::LocalCache, table};
 use crate::engine::policy::amount::Amount;
 use crate::engine::policy::options::{Options, Trimming};
-use crate::engine::policy::quota::{LARGEST_CACHE, Loan, PAUSE, Sizing, slots_for};
+use crate::engine::policy::quota::{LARGEST_CACHE, Loan, PAUSE, Sizing};
 use crate::engine::policy::semaphore::Semaphore;
 use crate::engine::policy::stats::{Event, Stats};
 use crate::engine::sys::sync::{AtomicBool, AtomicU64, Mutex, MutexGuard};
@@ -105,7 +105,7 @@ impl Central {
     fn unlock(&self, mut locked: Locked<'_>) {
         let state = &mut *locked;
         state.memberships.settle(&state.stock);
-        state.stock.shrink();
+        state.stock.depot.shrink_to(state.stock.live);
         let in_depot = state.stock.depot.held();
         let too_much_heap = state.limits.too_much_heap(in_depot, self.object_size);
         self.too_much_heap.store(too_much_heap, Relaxed);
@@ -193,7 +193,7 @@ impl State {
             wanted.held = Amount::ZERO;
             wanted.quota = Amount::ZERO;
         }
-        let capacity = slots_for(self.stock.live, self.stock.caches());
+        let capacity = self.sizing().slots();
         let most = Amount::new(capacity, LARGEST_CACHE.bytes);
         let held = self.stock.depot.newest_within(wanted.held.min(most));
         // Objects that move from the depot to a cache commit nothing more. Only the room above them does.

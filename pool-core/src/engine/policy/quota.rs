@@ -8,7 +8,7 @@ use super::amount::Amount;
 /// The most that a cache holds. A larger object goes to the depot, where every thread finds it.
 pub const LARGEST_CACHE: Amount = Amount::new(2048, 256 << 10);
 /// The most that a thread which only releases may cache. More would save it locking, and keep more from the producer.
-const FEW: usize = 256;
+pub const FEW: usize = 256;
 /// The most that an empty cache fetches. It is half a cache, so that a few releases do not send it all back.
 const BATCH: Amount = Amount::new(LARGEST_CACHE.objects / 2, LARGEST_CACHE.bytes / 2);
 /// The slots of a cache in a pool of few objects. More would save a growing pool a few allocations.
@@ -18,12 +18,6 @@ const SLOTS_IN_POOL: usize = 16 * LARGEST_CACHE.objects;
 /// After a barrier that an acquire or a release needed, this many objects pass through the lock before any is cached
 /// again. That spreads the barrier's microseconds thinly over a workload that would need it all the time.
 pub const PAUSE: u32 = if cfg!(pool_core_loom) { 1 } else { 1024 };
-
-/// How many objects the array of a cache should have room for, in a pool of `live` objects.
-pub fn slots_for(live: usize, caches: usize) -> usize {
-    let share = (SLOTS_IN_POOL / caches.max(1)).min(LARGEST_CACHE.objects);
-    live.min(share).max(FIRST_SLOTS).next_power_of_two()
-}
 
 /// What a thread has of its pool.
 #[derive(Clone, Copy, Default)]
@@ -82,11 +76,17 @@ impl Sizing {
     fn quota(&self, demand: usize, held: Amount) -> Amount {
         // If one thread acquires and the others only release, those together hide at most half of the pool.
         let unearned = (self.live / (2 * self.caches - 2).max(2)).min(FEW);
-        let objects = demand.max(unearned).min(slots_for(self.live, self.caches));
+        let objects = demand.max(unearned).min(self.slots());
         // Bytes for objects much larger than those that it holds would be kept from other caches and pools for nothing.
         let twice_the_mean = 2 * held.bytes.div_ceil(held.objects as u64);
         let wanted = Amount::new(objects, twice_the_mean * objects as u64);
         wanted.min(self.share()).min(LARGEST_CACHE)
+    }
+
+    /// How many objects a cache's array should have room for.
+    pub fn slots(&self) -> usize {
+        let share = (SLOTS_IN_POOL / self.caches.max(1)).min(LARGEST_CACHE.objects);
+        self.live.min(share).max(FIRST_SLOTS).next_power_of_two()
     }
 
     /// One cache's part of the idle bound. Several caches leave half of it to the depot and to latecomers.
@@ -155,7 +155,7 @@ mod tests {
     #[test]
     fn slots_follow_the_objects_and_thin_out_among_many_threads() {
         let pools = [(1, 0), (1, 100), (1, 9999), (64, 9999), (5000, 9999)];
-        let slots = pools.map(|(caches, live)| slots_for(live, caches));
+        let slots = pools.map(|(caches, live)| pool(caches, live).slots());
         assert_eq!(slots, [16, 128, 2048, 512, 16]);
     }
 }

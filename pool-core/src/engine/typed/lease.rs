@@ -118,6 +118,8 @@ impl<T> Lease<T> {
     }
 
     pub fn discard(self) {
+        #[cfg(feature = "track")]
+        self.raw.0.header().site.store(None);
         release_slowly(self.raw.into_node(), Disposal::Discard);
     }
 

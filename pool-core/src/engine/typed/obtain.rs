@@ -110,16 +110,16 @@ impl Core {
             _ if self.can_skip_lock() => Some(Admitted::Create),
             Otherwise::Block(timeout) => at_once(&mut None).or_else(|| self.block(timeout)),
             Otherwise::Poll(ticket, waker) => {
-                at_once(ticket).or_else(|| self.queue(ticket, Waiter::Task(waker.clone())))
+                at_once(ticket).or_else(|| self.queue(ticket, || Waiter::Task(waker.clone())))
             }
         }
     }
 
     /// Joins the queue for `max_live` or stays in it, unless the caller's turn has come.
     #[cold]
-    fn queue(&self, ticket: &mut Option<Ticket>, waiter: Waiter) -> Option<Admitted> {
+    fn queue(&self, ticket: &mut Option<Ticket>, waiter: impl Fn() -> Waiter) -> Option<Admitted> {
         nesting::finish_before_waiting(release::dispose);
-        let mut waiter = Some(waiter);
+        let mut waiter = Some(waiter());
         let admitted = self.central.admit(ticket, &mut waiter)?;
         // A waker's destructor must not cost the caller its turn.
         Panics::default().catch(|| drop(waiter));
@@ -135,7 +135,7 @@ impl Core {
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         let ticket = &mut None;
         loop {
-            if let Some(admitted) = self.queue(ticket, Waiter::Thread(sync::current())) {
+            if let Some(admitted) = self.queue(ticket, || Waiter::Thread(sync::current())) {
                 return Some(admitted);
             }
             match deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())) {
