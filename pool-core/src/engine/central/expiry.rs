@@ -91,10 +91,8 @@ impl Central {
             // The period begins now that its objects are marked. A steal may have taken a while.
             state.counted_until = given.is_none().then(Instant::now);
         }
-        let due = expirable.min(Amount::new(
-            state.stock.depot.count(Mark::Expired),
-            u64::MAX,
-        ));
+        let expired = state.stock.depot.count(Mark::Expired);
+        let due = Amount::new(expired.min(expirable.objects), expirable.bytes);
         most.objects = most.objects.min(state.limits.most_in_one_tick());
         let before = state.stock.depot.held();
         let evicted = state.evict_while(|gone| gone.is_below(due.min(most)));
