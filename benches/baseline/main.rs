@@ -11,10 +11,11 @@ mod common {
     pub mod paired;
 }
 
+use std::hint::black_box;
 use std::thread;
 use std::time::Duration;
 
-use common::paired::compare;
+use common::paired::{compare, seed};
 
 macro_rules! version {
     ($module:ident, $library:ident) => {
@@ -59,6 +60,8 @@ macro_rules! versus {
 }
 
 fn main() {
+    // An object's place in its cache line can change its time by half, so each setup shifts the heap by another 16 bytes.
+    let _shift = black_box(vec![1_u8; 2048 + 16 * seed() as usize]);
     versus!("one at a time", 1, |name, _pool, _scope| {
         OneAtATime.with(name, guarded(Bullet::acquire))
     });
@@ -91,7 +94,7 @@ fn main() {
     versus!("hand-off", 20, |name, pool, _scope| {
         let produce = || guarded(|| pool.acquire()).filled(1);
         Contender::timing_itself(name, BURST, move |rounds| {
-            let consume = |bullet: Pooled<Bullet>| _ = std::hint::black_box(bullet.serial());
+            let consume = |bullet: Pooled<Bullet>| _ = black_box(bullet.serial());
             hand_off(|_| produce(), consume, rounds * BURST as u64)
         })
     });

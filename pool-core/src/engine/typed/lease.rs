@@ -9,7 +9,7 @@ use super::release::release_slowly;
 use crate::engine::local::nesting::Disposal;
 use crate::engine::node::header::Node;
 use crate::engine::policy::stats::Event;
-use crate::engine::sys::unwind::Panics;
+use crate::engine::sys::{seldom, unwind::Panics};
 
 /// Releases its object when dropped, whatever the type. Neither `Send` nor `Sync`.
 pub struct RawLease(ManuallyDrop<Node>);
@@ -84,7 +84,11 @@ impl<T> Lease<T> {
     /// The node's value is a `T`.
     #[inline(always)]
     pub(super) unsafe fn new(mut node: Node) -> Self {
-        node.state().acquired_in_panic = std::thread::panicking();
+        let (state, is_panicking) = (node.state(), std::thread::panicking());
+        // Only a change is written, as the header may share a cache line with an object that another thread is using.
+        if seldom(state.acquired_in_panic != is_panicking) {
+            state.acquired_in_panic = is_panicking;
+        }
         // SAFETY: the caller vouches for the type.
         unsafe { RawLease::new(node).typed() }
     }
