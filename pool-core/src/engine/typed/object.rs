@@ -8,7 +8,7 @@ use crate::engine::central::eviction::Evicted;
 use crate::engine::node::header::{Header, Node};
 use crate::engine::policy::stats::Event;
 use crate::engine::sys::unwind::{Panics, Payload};
-use crate::engine::sys::{is_process_exiting, rarely, seldom};
+use crate::engine::sys::{is_process_exiting, seldom};
 
 /// Dropping it does not drop the value, so `detach` can move that straight out.
 #[repr(C)]
@@ -42,7 +42,6 @@ pub unsafe fn allocate<T>(core: &Core, make: impl FnOnce() -> T) -> Node {
     };
     core.central.population.add_one();
     if let Some(group) = &core.central.group {
-        rarely();
         group.add_one();
     }
     #[cfg(feature = "track")]
@@ -69,7 +68,6 @@ pub unsafe fn retire<T>(node: Node, frees_permit: bool, panics: &mut Panics) -> 
     core.sites.lock().remove(&id);
     let with_permit = seldom(core.central.has_max_live && frees_permit).then(|| core.share());
     if let Some(group) = &core.central.group {
-        rarely();
         group.remove_one();
     }
     // From here on another thread may end the pool, so `core` is used again only for its last object.
