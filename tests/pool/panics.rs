@@ -186,3 +186,13 @@ fn a_guard_that_a_destructor_acquires_during_a_panic_is_recycled() {
     unwind_through(OnDrop(borrow));
     assert_eq!((pool.stats().created, pool.stats().idle), (1, 1));
 }
+
+#[test]
+fn that_object_is_still_destroyed_by_a_panic_in_its_next_use() {
+    let pool = Pool::<String>::new();
+    unwind_through(OnDrop(|| drop(pool.acquire())));
+    assert_eq!(pool.stats().idle, 1);
+    unwind_through(pool.acquire());
+    let stats = pool.stats();
+    assert_eq!((stats.created, stats.destroyed, stats.idle), (1, 1, 0));
+}
