@@ -61,6 +61,7 @@ macro_rules! versus {
 
 fn main() {
     // An object's place in its cache line can change its time by half, so each setup shifts the heap by another 16 bytes.
+    // The block is large, as a small one could come from a free list and shift nothing.
     let _shift = black_box(vec![1_u8; 2048 + 16 * seed() as usize]);
     versus!("one at a time", 1, |name, _pool, _scope| {
         OneAtATime.with(name, guarded(Bullet::acquire))

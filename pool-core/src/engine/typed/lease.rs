@@ -84,10 +84,10 @@ impl<T> Lease<T> {
     /// The node's value is a `T`.
     #[inline(always)]
     pub(super) unsafe fn new(mut node: Node) -> Self {
-        let (state, is_panicking) = (node.state(), std::thread::panicking());
-        // Only a change is written, as the header may share a cache line with an object that another thread is using.
-        if seldom(state.acquired_in_panic != is_panicking) {
-            state.acquired_in_panic = is_panicking;
+        let is_panicking = std::thread::panicking();
+        // Writing at every acquire would slow a thread whose object shares a cache line with this header.
+        if seldom(node.state().acquired_in_panic != is_panicking) {
+            node.state().acquired_in_panic = is_panicking;
         }
         // SAFETY: the caller vouches for the type.
         unsafe { RawLease::new(node).typed() }
